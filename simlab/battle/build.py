@@ -84,7 +84,7 @@ class Layout:
             self._batches = list(batches_of(scenario, self.rules))
             self._types = [unit_type(tables, one.member.unit, one.member.group is None) for one in self._batches]
             self._on_map = [[one.unit for one in self.members if one.side == side and one.group] for side in range(2)]
-            self.point = point_of(self._on_map)
+            self.point = point_of(max(sum(unit.price or 0 for unit in force) for force in self._on_map))
             self.fields = self._constants()
 
     @cached_property

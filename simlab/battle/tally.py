@@ -1,6 +1,5 @@
 """Adding finished battles up. Every battle's tally starts alike, and one on a map goes on to say more."""
 
-from collections.abc import Sequence
 from math import floor, log2
 from typing import Any
 
@@ -14,9 +13,8 @@ POINT_PARTS = 2**15
 OUTCOMES = ("red", "blue", "draw")
 
 
-def point_of(forces: Sequence[Sequence[Any]]) -> float:
-    """The listed points that one whole part stands for, in a battle between these units."""
-    dearer = max(sum(unit.price or 0 for unit in force) for force in forces)
+def point_of(dearer: float) -> float:
+    """The listed points that one whole part stands for, in a battle whose dearer force costs so much."""
     return 2.0 ** -floor(log2(POINT_PARTS / dearer)) if dearer else 1.0
 
 

@@ -6,7 +6,7 @@ dataclass that it is annotated with. Because every stage says what it reads, `bu
 distinct set of those values, and a battle can ask for any stage as a table.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from inspect import Parameter, signature
@@ -60,7 +60,7 @@ class Stage:
         """The inputs that it reads through its `situation` parameter."""
         return tuple(item.name for item in fields(self.situation)) if SITUATION in self.parameters else ()
 
-    def work(self, book: Book, values: Sequence[Any]) -> Any:
+    def work(self, book: Book, values: Iterable[Any]) -> Any:
         """The stage's value, from a value for each of its `parameters`."""
         if self.each:
             items, *rest = values
@@ -96,7 +96,7 @@ class Stages:
         """The value of the stage `last` in one situation, once every stage before it has been worked out."""
         known = {**vars(situation), SITUATION: situation}
         for name, stage in self.stages.items():
-            known[name] = stage.work(book, [known[one] for one in stage.parameters])
+            known[name] = stage.work(book, map(known.__getitem__, stage.parameters))
             if name == last:
                 break
         return known[last]

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from simlab.battle.strip.doctrine import Firepower, ThreatEstimate
-from simlab.battle.strip.forces import Depot, Force, names_of, own_input, pieces_of, side_of
+from simlab.battle.strip.forces import Depot, Force, own_input, pieces_of, side_of
 from simlab.battle.strip.layout import Layout
 from simlab.battle.strip.records import ATTACK_KINDS, CHANCE_SCALE, DECLARE, INDIRECT, Side, table_of
 from simlab.battle.strip.rule import ENGAGEMENT, Setup
@@ -163,15 +163,14 @@ class Strip:
     def setup(self, forces: Sequence[Force]) -> Setup:
         settings, armies = self.layout.settings, [force.army for force in forces]
         views = self.views(forces)
-        point = point_of([[one.unit for one in force.unit_types[: force.on_board]] for force in forces])
+        point = point_of(max(force.points for force in forces))
         pieces, reds = pieces_of(self.situation, forces, views, self.layout, point), len(forces[0].unit_types)
         moves, places = any(army.moves for army in armies), (range(reds), range(reds, len(pieces)))
         sides = [
             side_of(self.situation, force, settings, own, view, moves)
             for force, own, view in zip(forces, places, views, strict=True)
         ]
-        names = tuple(name for force in forces for name in names_of(force))
-        return Setup(self.common, table_of(Side, sides), pieces, names, point)
+        return Setup(self.common, table_of(Side, sides), pieces, tuple(force.names for force in forces), point)
 
 
 def _either_has(situation: Any, name: str) -> bool:

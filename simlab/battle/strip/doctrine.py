@@ -26,14 +26,11 @@ Curve = list[float]
 
 
 class Army(NamedTuple):
-    """How many of each unit type can fight."""
+    """How many of each unit type can fight. Its `size` is their number, and at least 1."""
 
     counts: Mapping[UnitType, int]
     moves: bool
-
-    @property
-    def size(self) -> int:
-        return max(1, sum(self.counts.values()))
+    size: int
 
 
 class Rates(NamedTuple):
@@ -81,13 +78,17 @@ class Shots(NamedTuple):
     melee: tuple[int, int]
     spots_active: int
     spots_still: int
+    known: dict[tuple[int, int], Rates]
+    """Its `rates` so far."""
 
     def rates(self, attack_tables: AttackTables, friends: int, together: int) -> Rates:
-        rate = attack_tables.rates.setdefault((friends, together), {})
-        for number in (*self.fire, *self.melee):
-            if number not in rate:
+        if (key := (friends, together)) not in self.known:
+            rate = attack_tables.rates.setdefault(key, {})
+            for number in {*self.fire, *self.melee}.difference(rate):
                 rate[number] = _rate(attack_tables, number, friends, together)
-        return Rates([rate[one] for one in self.fire], max(rate[one] for one in self.melee), *self[2:])
+            fire, melee = [rate[one] for one in self.fire], max(rate[one] for one in self.melee)
+            self.known[key] = Rates(fire, melee, self.spots_active, self.spots_still)
+        return self.known[key]
 
 
 def _shots(
@@ -112,7 +113,8 @@ def _shots(
     active, still = (
         min(hexes + mine.sees_further, settings.sight) for hexes in (theirs.seen_active, theirs.seen_still)
     )
-    return Shots(fire + [NONE] * (settings.gap + 1 - len(fire)), (shot(OVERRUN, 1), shot(ASSAULT, 1)), active, still)
+    fire += [NONE] * (settings.gap + 1 - len(fire))
+    return Shots(fire, (shot(OVERRUN, 1), shot(ASSAULT, 1)), active, still, {})
 
 
 def _total(parts: Sequence[tuple[Rates, float]], eyes: int = FAR, *, still: bool = False) -> tuple[Curve, float]:
@@ -122,7 +124,7 @@ def _total(parts: Sequence[tuple[Rates, float]], eyes: int = FAR, *, still: bool
         spots = rates.spots_still if still else rates.spots_active
         for distance, rate in enumerate(rates.fire if eyes <= spots else rates.fire[: spots + 1]):
             fire[distance] += share * rate
-    return fire, fsum(share * rates.melee for rates, share in parts)
+    return fire, fsum([share * rates.melee for rates, share in parts])
 
 
 def _with_melee(fire: Curve, melee: float) -> Curve:
@@ -146,10 +148,11 @@ class ThreatEstimate:
             return shots.rates(attack_tables, friends, settings.together)
 
         self.rates = {(firer, target): rates(firer, target) for firer in own.counts for target in enemy.counts}
-
-    def _of(self, unit_type: UnitType) -> list[tuple[Rates, float]]:
-        """Against the enemy's average unit."""
-        return [(self.rates[unit_type, other], count / self.enemy.size) for other, count in self.enemy.counts.items()]
+        self._of = {
+            firer: [(self.rates[firer, target], count / enemy.size) for target, count in enemy.counts.items()]
+            for firer in own.counts
+        }
+        """Each type's rates against the enemy's average unit."""
 
     def on(self, target: UnitType) -> Curve:
         """The whole side's rate against an enemy force made up of that unit type."""
@@ -165,7 +168,7 @@ class ThreatEstimate:
         parts = [
             (rates, share * count / self.own.size)
             for unit_type, count in self.own.counts.items()
-            for rates, share in self._of(unit_type)
+            for rates, share in self._of[unit_type]
         ]
         curve = _with_melee(*_total(parts))
         nearest = 1 if self.own.moves or self.enemy.moves else self.settings.gap
@@ -181,7 +184,7 @@ class ThreatEstimate:
     def danger(self, unit_type: UnitType) -> float:
         if not self.enemy.counts:
             return 0.0
-        fire, melee = _total(self._of(unit_type), eyes=0)
+        fire, melee = _total(self._of[unit_type], eyes=0)
         return (fsum(fire) + melee) / len(fire)
 
     def plans(
@@ -206,12 +209,12 @@ class ThreatEstimate:
     def _plan(self, unit_type: UnitType, doctrine: str, speed: int, eyes: int, enemy: "ThreatEstimate") -> Intent:
         if not self.enemy.counts:
             return Intent()
-        fire, melee = _total(self._of(unit_type), eyes)
+        fire, melee = _total(self._of[unit_type], eyes)
         charges = melee > fire[1] or (melee > 0 and doctrine == "assault" and melee == fire[1])
         if doctrine == "hold" or not speed or not (melee or any(fire)):
             return Intent(prefers_melee=charges)
-        unbidden = _with_melee(*_total(self._of(unit_type), still=True))
-        hardest = max(range(1, len(fire)), key=lambda distance: (unbidden[distance], distance))
+        unbidden = _with_melee(*_total(self._of[unit_type], still=True))
+        hardest = max(range(len(fire) - 1, 0, -1), key=unbidden.__getitem__)
         if doctrine == "assault":
             return Intent(1 if melee else hardest, hardest, charges)
         gains = [min(1.0, one * self.own.size / self.enemy.size) for one in _with_melee(fire, melee)]
@@ -232,14 +235,11 @@ class ThreatEstimate:
 
 def weights(priority: str, unit_types: Sequence[UnitType], theirs: ThreatEstimate) -> dict[UnitType, float]:
     """How much a side with that priority wants each of the enemy's unit types dead. Ties go to the dangerous."""
+    dangers = {one: theirs.danger(one) for one in theirs.own.counts}
 
     def worth(unit_type: UnitType) -> float:
-        return (
-            theirs.danger(unit_type)
-            if priority == "dangerous"
-            else (priority == "valuable" and unit_type.unit.price) or 1.0
-        )
+        return dangers[unit_type] if priority == "dangerous" else (priority == "valuable" and unit_type.price) or 1.0
 
-    figures = {one: worth(one) * (1 + TIE_BREAK * theirs.danger(one)) for one in theirs.own.counts}
+    figures = {one: worth(one) * (1 + TIE_BREAK * dangers[one]) for one in dangers}
     most = max(figures.values(), default=0) or 1.0
     return {unit_type: max(figures.get(unit_type, 0) / most, BYSTANDER) for unit_type in unit_types}

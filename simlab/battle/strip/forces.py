@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
 from math import ceil
 from typing import Any
-
-import numpy as np
 
 from simlab.battle.rules import Seat
 from simlab.battle.strip import doctrine
@@ -20,24 +19,39 @@ from simlab.battle.weighing import Numbered
 from simlab.core.errors import IllegalSituation, SimlabError
 
 MOST_UNITS = 500
+FORCES_KEPT = 1024
+
+Rides = dict[int, tuple[int, Seat]]
 
 
-@dataclass
 class Force:
-    """One side, as drawn up. `rides` gives a passenger's carrier and seat, by their places among the unit types."""
+    """One side, as drawn up.
 
-    name: str
-    doctrine: str
-    unit_types: list[UnitType] = field(default_factory=list)
-    on_board: int = 0
-    rides: dict[int, tuple[int, Seat]] = field(default_factory=dict)
+    Args:
+        name, doctrine: The side's.
+        on_board, batteries: The type of each unit on the board, and off it.
+        rides: A passenger's carrier and seat, by their places among the unit types.
 
-    @property
-    def army(self) -> Army:
-        return Army(
-            Counter(unit_type for unit_type in self.unit_types[: self.on_board] if unit_type.unit.armed),
-            self.doctrine != "hold",
-        )
+    Attributes:
+        points: The listed cost of those on the board.
+        alike: The distinct units, by their type, their pace and whether they are off the board.
+        places: Each unit's place among those.
+    """
+
+    def __init__(
+        self, name: str, doctrine: str, on_board: list[UnitType], batteries: list[UnitType], rides: Rides
+    ) -> None:
+        self.name, self.doctrine, self.rides = name, doctrine, rides
+        self.unit_types, self.on_board = on_board + batteries, len(on_board)
+        self.names = tuple([unit_type.unit.name for unit_type in self.unit_types])
+        self.points = sum([unit_type.price for unit_type in on_board])
+        fighters = {one: number for one, number in Counter(on_board).items() if one.unit.armed}
+        self.army = Army(fighters, doctrine != "hold", max(1, sum(fighters.values())))
+        self.alike: Numbered[tuple[UnitType, int, bool]] = Numbered()
+        self.places = [
+            self.alike[one, (on_board[rides[place][0]] if place in rides else one).speed, place >= self.on_board]
+            for place, one in enumerate(self.unit_types)
+        ]
 
 
 def own_input(situation: Any, side: str, name: str) -> Any:
@@ -95,18 +109,22 @@ class Depot:
         ]
         self.batteries = [unit_type_of(attack_tables, Posting(unit, *ground, off_board=True)) for unit in batteries]
         self.unit_types = [*self._on_board, *self.batteries]
+        self._force = lru_cache(FORCES_KEPT)(self._drawn_up)
 
     def force(self, units: Sequence[Any]) -> Force:
         """The side with these units on the board, each of a kind that the situation gave it."""
-        kinds = sorted(self._kinds[unit] for unit in units)
+        return self._force(tuple(sorted((self._kinds[unit], len([*run])) for unit, run in groupby(units))))
+
+    def _drawn_up(self, runs: Sequence[tuple[int, int]]) -> Force:
+        kinds = [kind for kind, number in runs for _ in range(number)]
         on_board = [self._on_board[kind] for kind in kinds]
         if self.batteries and not any(unit_type.fresh[HOME].directs for unit_type in on_board):
             raise IllegalSituation(f"{self.name.title()} has no unit that may direct its artillery. Add an observer.")
-        return Force(self.name, self.doctrine, on_board + self.batteries, len(units), self._rides(kinds))
+        return Force(self.name, self.doctrine, on_board, self.batteries, self._rides(kinds))
 
-    def _rides(self, kinds: Sequence[int]) -> dict[int, tuple[int, Seat]]:
+    def _rides(self, kinds: Sequence[int]) -> Rides:
         """Each fighting unit in turn takes the first free carrier that can take it, and a tank as a last resort."""
-        rides: dict[int, tuple[int, Seat]] = {}
+        rides: Rides = {}
         taken, present = set[int](), set(kinds)
         for seats in self._seats:
             carried = {passenger for carrier in present for passenger in present if (carrier, passenger) in seats}
@@ -126,10 +144,8 @@ def pieces_of(
     rows: list[Piece] = []
     places: list[int] = []
     for side, force in enumerate(forces):
-        alike: Numbered[tuple[UnitType, int, bool]] = Numbered()
-        for place, unit_type in enumerate(force.unit_types):
-            mover = force.unit_types[force.rides[place][0]] if place in force.rides else unit_type
-            places.append(len(rows) + alike[unit_type, mover.speed, place >= force.on_board])
+        alike, start = force.alike, len(rows)
+        places += [start + place for place in force.places]
         paced = [(one, speed) for one, speed, off_board in alike if one.unit.armed and not off_board]
         plans = views[side].plans(paced, force.doctrine, views[1 - side])
         priority = own_input(situation, SIDES[1 - side], "targets")
@@ -138,7 +154,7 @@ def pieces_of(
             piece = layout.piece(side, unit_type)
             piece.off_board, piece.weight = off_board, weights[unit_type]
             piece.fights = unit_type.unit.armed and not off_board
-            piece.points = 0 if off_board else round((unit_type.unit.price or 0) / point)
+            piece.points = 0 if off_board else round(unit_type.price / point)
             if piece.fights:
                 piece.best_range, piece.hardest_range, piece.prefers_melee, piece.covers = plans[unit_type, speed]
             rows.append(piece)
@@ -151,7 +167,7 @@ def pieces_of(
 def _tell_apart(pieces: Any, force: Force, start: int, layout: Layout) -> None:
     """Give each of a side's pieces what it does not share with its like: its platoon, its seat, whether it observes."""
     count, platoon = len(force.unit_types), layout.attack_tables.game_rules.platoon_size()
-    pieces["platoon"][start : start + count] = start + np.arange(count) // platoon * platoon
+    pieces["platoon"][start : start + count] = [start + at // platoon * platoon for at in range(count)]
     for passenger, (carrier, seat) in force.rides.items():
         piece = pieces[start + passenger]
         piece["carrier"], pieces["passenger"][start + carrier] = start + carrier, start + passenger
@@ -183,13 +199,3 @@ def side_of(
         smoke_missions=getattr(situation, f"{force.name}_smoke", 0),
         menacing=view.is_menacing(anyone_moves) or force.on_board < len(force.unit_types),
     )
-
-
-def names_of(force: Force) -> list[str]:
-    counts, seen = Counter(unit_type.unit.name for unit_type in force.unit_types), Counter[str]()
-    names = []
-    for unit_type in force.unit_types:
-        name = unit_type.unit.name
-        seen[name] += 1
-        names.append(f"{force.name.title()} {name}" + (f" #{seen[name]}" if counts[name] > 1 else ""))
-    return names

@@ -58,6 +58,7 @@ class Layout:
             _starts(unit_types, [len(unit_type.targets) for unit_type in unit_types]) for unit_types in self.unit_types
         ]
         self.profiles = _starts(self.every, [len(unit_type.profiles) for unit_type in self.every])
+        self.band_rows = _starts(self.every, [self.furthest + 1] * len(self.every))
         rows, columns = (
             max(sum(len(getattr(unit_type, role)) for unit_type in unit_types) for unit_types in self.unit_types)
             for role in ("firers", "targets")
@@ -82,7 +83,7 @@ class Layout:
             first_column=self.columns[side][unit_type] * bands,
             row_stride=columns * bands,
             column_stride=bands,
-            bands=self.every.index(unit_type) * (self.furthest + 1),
+            bands=self.band_rows[unit_type],
         )
 
     def _shot_at(self) -> NDArray[np.int32]:

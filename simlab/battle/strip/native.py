@@ -89,7 +89,6 @@ battles.heapless = True  # type: ignore[attr-defined]
 
 
 @cache
-@cache
 def kernel(example: Callable[[], tuple[Any, ...]]) -> Kernel:
     source = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()  # a fingerprint does not see inside an intrinsic
     return compile_kernel(battles, example(), source=source)

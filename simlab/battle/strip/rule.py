@@ -23,11 +23,10 @@ from simlab.battle.strip.records import (
     StripState,
     Volley,
     dtype_of,
-    rows_of,
 )
 from simlab.battle.tables import packed
 from simlab.battle.tally import OUTCOMES, common_size
-from simlab.battle.terms import Harm, Profile
+from simlab.battle.terms import SIDES, Harm, Profile
 from simlab.core.dice import Dice, SeededDice
 from simlab.core.errors import OutOfReach, SimlabError
 from simlab.core.fingerprint import fingerprint
@@ -94,12 +93,12 @@ class Common:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Setup:
-    """A scenario, worked out. `names` has each piece's, and `point` is what a piece's point is worth."""
+    """A scenario, worked out. `names` has those of each side's units, and `point` is what a piece's point is worth."""
 
     common: Common
     sides: Any
     pieces: Any
-    names: tuple[str, ...]
+    names: tuple[tuple[str, ...], ...]
     point: float
 
     @property
@@ -112,7 +111,12 @@ class Setup:
 
     @property
     def script(self) -> Script:
-        return Script(self.names, self.common.terms, self.common.shaking)
+        called = tuple(
+            f"{side.title()} {name}" + (f" #{names[: at + 1].count(name)}" if names.count(name) > 1 else "")
+            for side, names in zip(SIDES, self.names, strict=True)
+            for at, name in enumerate(names)
+        )
+        return Script(called, self.common.terms, self.common.shaking)
 
     @cached_property
     def numbers(self) -> bytes:
@@ -189,11 +193,13 @@ def _ready(common: Common) -> tuple[Tables, Words]:
 
 def _arrays(tables: Tables, words: Words) -> tuple[Any, ...]:
     """The arrays of a `StripState`, in its order, with fresh copies of those that a battle writes to."""
-    scratch = {"now": (Now, 1), "draft": (Volley, 1), "volleys": (Volley, len(tables.pieces) + 1)}
-    arrays = tables._asdict() | {name: np.zeros(size, dtype_of(kind)) for name, (kind, size) in scratch.items()}
-    arrays |= {name: rows_of(arrays[name], np.arange(len(arrays[name]))) for name in ("sides", "pieces")}
-    arrays["words"] = words
-    return tuple(arrays[name] for name in StripState._fields)
+    settings, sides, pieces, *constant = tables
+    scratch = (Now, 1), (Volley, 1), (Volley, len(pieces) + 1)
+    now, draft, volleys = (
+        np.frombuffer(bytearray(size * dtype_of(kind).itemsize), dtype_of(kind)) for kind, size in scratch
+    )
+    sides, pieces = (np.frombuffer(bytearray(one.tobytes()), one.dtype) for one in (sides, pieces))
+    return settings, now, draft, sides, pieces, volleys, *constant, words
 
 
 def _example() -> tuple[Any, ...]:

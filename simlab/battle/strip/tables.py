@@ -8,6 +8,7 @@ changes: a *ladder*. Where strengths do not simply add, only alike units combine
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from simlab.battle.rules import UNHARMED, Call, Roll, Stance, certain, is_as_shipped, terms_of
@@ -55,6 +56,7 @@ class AttackTables:
         self._families: Numbered[Hashable] = Numbered()
         self._reads: dict[frozenset[str], frozenset[str]] = {}
         self._planners: dict[str, Planner] = {}
+        self._changes: dict[tuple[str, Any], list[int]] = {}
         self._strength: int | Fraction | None = None
         self._adjusted: dict[Hook, Any] = {}
         self._variant = replace(variant, game=replace(variant.game, book=self._watched(variant.game.book)))
@@ -202,7 +204,10 @@ class AttackTables:
         return tuple(strength_steps)
 
     def _by_strength(self, call: Call, target: Stance) -> tuple[StrengthStep, ...]:
-        """The column never falls as strength rises, so each strength at which it changes is found by halving."""
+        """The column never falls as strength rises, so each strength at which it changes is found by halving.
+
+        Where it changed against the last such defence is tried first.
+        """
         grain = STRENGTH_SCALE if self.game_rules.whole_strengths() else 1
         plans: dict[int, Plan] = {}
 
@@ -223,7 +228,11 @@ class AttackTables:
             middle = min((low + high) // 2, 2 * low + 8 * STRENGTH_SCALE // grain)
             return (*changes(low, middle), *changes(middle, high))
 
-        starts = (0, *changes(0, STRONGEST * STRENGTH_SCALE // grain))
+        reads(strongest := STRONGEST * STRENGTH_SCALE // grain)
+        like = call.procedure, self._adjusted.get("defence")
+        ends = sorted({0, strongest, *(start - less for start in self._changes.get(like, ()) for less in (0, 1))})
+        self._changes[like] = [start for between in pairwise(ends) for start in changes(*between)]
+        starts = (0, *self._changes[like])
         attacks = (self.attack_of(call, plans[at], target) if plans[at].job else self._idle(target) for at in starts)
         strength_steps = [StrengthStep(start * grain, attack) for start, attack in zip(starts, attacks, strict=True)]
         return _without_repeats(strength_steps) if any(plans[start].job for start in starts) else ()

@@ -52,6 +52,10 @@ class UnitType:
         return [Profile(*self.profiles[profile_index(1, 0, 0, place, False)].tolist()) for place in PLACES]
 
     @cached_property
+    def price(self) -> float:
+        return self.unit.price or 0
+
+    @cached_property
     def speed(self) -> int:
         return self.fresh[AFIELD].movement + self.fresh[AFIELD].second_movement
 
