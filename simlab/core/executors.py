@@ -20,6 +20,8 @@ SLICE_SECONDS = 0.05
 """A kernel cannot be interrupted, so each call of one is sized to take about this long."""
 FIRST_SLICE = 16
 MOST_PAIRED_SLICE = 1 << 16
+HANDFUL_SECONDS, LEAST_SECONDS = 0.005, 0.0001
+"""Short tasks go to a thread in handfuls of about the first of these, and none counts as less than the second."""
 _NO_RECORD = np.empty(0, np.int32)
 
 
@@ -31,6 +33,14 @@ class Task(NamedTuple):
     start: int
     stop: int
     against: Job | None = None
+
+    @property
+    def seconds(self) -> float:
+        """A rough guess at how long it takes."""
+        return (self.stop - self.start) * self.job.rule.cost(self.job) / 1e9
+
+
+Handful = list[tuple[Task, list[Roller]]]
 
 
 class Executor(Protocol):
@@ -93,26 +103,44 @@ class Threads:
 
     def map(self, tasks: Iterable[Task]) -> Iterator[Tally]:
         cancelled = threading.Event()
-        pending: deque[Future[Tally]] = deque()
-        last: Task | None = None
-        digests: dict[FunctionType, str] = {}
+        pending: deque[Future[list[Tally]]] = deque()
+
+        def run(handful: Handful) -> list[Tally]:
+            return [_run(task, rollers, cancelled) for task, rollers in handful if not cancelled.is_set()]
+
         with ThreadPoolExecutor(self.workers) as pool:
             try:
-                for task in tasks:
-                    if last is None or task.job is not last.job or task.against is not last.against:
-                        with remembering(digests):  # compiled on this thread, which Ctrl-C can reach
-                            last, rollers = task, _rollers(task)
-                    pending.append(pool.submit(_run, task, rollers, cancelled))
+                for handful in _handfuls(tasks):
+                    pending.append(pool.submit(run, handful))
                     if len(pending) > 4 * self.workers:
-                        yield _result(pending.popleft())
+                        yield from _result(pending.popleft())
                 while pending:
-                    yield _result(pending.popleft())
+                    yield from _result(pending.popleft())
             finally:
                 cancelled.set()
                 pool.shutdown(cancel_futures=True)
 
 
-def _result(future: Future[Tally]) -> Tally:
+def _handfuls(tasks: Iterable[Task]) -> Iterator[Handful]:
+    """The tasks in order, with their rollers. Those are compiled on this thread, which Ctrl-C can reach."""
+    handful: Handful = []
+    last: Task | None = None
+    digests: dict[FunctionType, str] = {}
+    seconds = 0.0
+    for task in tasks:
+        if last is None or task.job is not last.job or task.against is not last.against:
+            with remembering(digests):
+                last, rollers = task, _rollers(task)
+        handful.append((task, rollers))
+        seconds += max(task.seconds, LEAST_SECONDS)
+        if seconds >= HANDFUL_SECONDS:
+            yield handful
+            handful, seconds = [], 0.0
+    if handful:
+        yield handful
+
+
+def _result(future: Future[list[Tally]]) -> list[Tally]:
     while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C cannot break an endless wait
         pass
     return future.result()

@@ -23,6 +23,7 @@ import cloudpickle
 from simlab.core.errors import SimlabError
 from simlab.core.executors import Executor, Task, Threads, run_task
 from simlab.core.fingerprint import fingerprint, remembering
+from simlab.core.garbage import collected_seldom
 from simlab.core.rules import Rule, Tally
 from simlab.model.planned_sweep import Planned, Slab
 
@@ -152,7 +153,7 @@ def _batches(tasks: Iterable[Task], workers: int) -> Iterator[list[Task]]:
         return batch
 
     for task in tasks:
-        seconds = TASK_OVERHEAD_SECONDS + (task.stop - task.start) * task.job.rule.cost(task.job) / 1e9
+        seconds = TASK_OVERHEAD_SECONDS + task.seconds
         held.append((seconds, task))
         waiting += seconds
         if waiting > (workers + 1) * BATCH_SECONDS:
@@ -210,6 +211,7 @@ def _worker_entry(wanted: str) -> Callable[[bytes | None], list[Tally] | str | N
     return simlab_trials
 
 
+@collected_seldom()
 def roll_batch(batch: bytes) -> list[Tally] | str:
     """On a worker: the tallies, or what is wrong with the worker."""
     tallies = []
