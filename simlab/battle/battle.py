@@ -115,6 +115,7 @@ class Battle:
     costs: list[Short]  # [mover, hex, direction] to leave that way, or NONE
     crowded_costs: list[Short]  # the same, without the benefit of a road
     entry_costs: list[Short]  # [mover, hex] to enter from off the map, or NONE where it may not stand
+    ways: list[int]  # [mover, goal, hex] 1 more than the cost of getting there, as worked out; only for a small map
     sightings: list[Byte]  # [hex, hex] filled in as lines are traced
 
     # The variant's tables, which grow as they are asked for.

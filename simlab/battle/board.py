@@ -13,6 +13,7 @@ from simlab.battle.constants import Place
 from simlab.battle.declarations import POINT
 from simlab.battle.map_rules import CROWDED_ROAD, NO_ROAD, ROAD, MapRatings, MapRules, Step
 from simlab.battle.memory import Byte, Short, blank, numbers, record
+from simlab.battle.reach import MOST_HEXES_WITH_WAYS
 from simlab.battle.tables import AttackTables
 from simlab.battle.terms import NONE
 from simlab.core.errors import SimlabError
@@ -111,4 +112,6 @@ def costs_of(tables: AttackTables, ground: HexMap, movers: tuple[MapRatings, ...
     """The fields of a `Battle` that give what those classes of mover pay, and the least that any step costs."""
     costs, crowded, entries = map(np.array, zip(*(_costs(tables, ground, mover) for mover in movers), strict=True))
     named = {"costs": costs, "crowded_costs": crowded, "entry_costs": entries}
-    return {name: numbers(Short, one) for name, one in named.items()}, int(costs[costs > 0].min(initial=POINT))
+    ways = blank(int, len(movers) * len(ground) ** 2 if len(ground) <= MOST_HEXES_WITH_WAYS else 0)
+    fields = {name: numbers(Short, one) for name, one in named.items()} | {"ways": ways}
+    return fields, int(costs[costs > 0].min(initial=POINT))

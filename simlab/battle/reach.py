@@ -12,6 +12,8 @@ from simlab.battle.units import has_enemy, in_area, is_known, room_in
 
 HEX_BITS = 14
 UNREACHED = 1 << 30
+MOST_HEXES_WITH_WAYS = 512
+"""On a map no larger, the cost from each hex to each is kept for all of a variant's battles."""
 
 
 def has_known_enemy(battle: Battle, side: int, at: int) -> bool:
@@ -260,6 +262,26 @@ def spread(battle: Battle, mover: int, costs: list[int], start: int) -> None:
                     costs[start + here] = spent + cost
                     push(heap, waiting, spent + cost << HEX_BITS | here)
                     waiting += 1
+
+
+@part
+def spread_from_hex(battle: Battle, mover: int, goal: int, costs: list[int], start: int) -> None:
+    """The same for one goal, which another battle on the map may have worked out.
+
+    Other threads may be writing the same figures, so they count as known only if every one is there.
+    """
+    hexes = battle.sizes.hexes
+    kept, row = hexes <= MOST_HEXES_WITH_WAYS, (mover * hexes + goal) * hexes
+    least = 0 if kept else NONE
+    for at in range(hexes if kept else 0):
+        costs[start + at] = battle.ways[row + at] - 1
+        least = min(least, costs[start + at])
+    if least == NONE:
+        for at in range(hexes):
+            costs[start + at] = 0 if at == goal else UNREACHED
+        spread(battle, mover, costs, start)
+        for at in range(hexes if kept else 0):
+            battle.ways[row + at] = costs[start + at] + 1
 
 
 @part

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from simlab.battle.battle import Battle
 from simlab.battle.constants import HEXES_HELD, UNITS_DESTROYED, UNITS_EXITED, Score
 from simlab.battle.memory import Long, blank, part, record
-from simlab.battle.reach import UNREACHED, spread
+from simlab.battle.reach import UNREACHED, spread, spread_from_hex
 from simlab.battle.terms import NONE
 from simlab.battle.units import in_area
 
@@ -58,11 +58,14 @@ def field_for(battle: Battle, fields: Fields, mover: int) -> int:
     slot = key % fields.shelf.slots
     if fields.keys[slot] != key * 1024 + goals % 1024 + 1:
         fields.keys[slot] = key * 1024 + goals % 1024 + 1
-        for at in range(hexes):
-            fields.costs[slot * hexes + at] = UNREACHED
-        for row in range(goals):
-            fields.costs[slot * hexes + fields.goals[row]] = 0
-        spread(battle, mover, fields.costs, slot * hexes)
+        if goals == 1:
+            spread_from_hex(battle, mover, fields.goals[0], fields.costs, slot * hexes)
+        else:
+            for at in range(hexes):
+                fields.costs[slot * hexes + at] = UNREACHED
+            for row in range(goals):
+                fields.costs[slot * hexes + fields.goals[row]] = 0
+            spread(battle, mover, fields.costs, slot * hexes)
     return slot * hexes
 
 
