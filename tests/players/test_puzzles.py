@@ -146,3 +146,24 @@ def test_a_side_does_without_what_is_forbidden(forbid, overruns):
     options = {"turns": 1, "score": KILLS, "sides": {"red": {"forbid": forbid}}}
     played = games(red, holding("0506", "German Truck"), ground, **options)
     assert {bool(one.of("attack", procedure="overrun")) for one in played} == {overruns}
+
+
+def test_a_gun_comes_into_action_before_its_truck_is_lost():
+    """The objective is full of infantry, who would destroy the truck. The gun can shell them from afar."""
+    red, blue = {"0105..0206": "20 mm quad flak, German Truck"}, holding("1605", "2x SMG company")
+    played = games(red, blue, hexes_of(18, 9), turns=6, score=[hold("1605"), *KILLS])
+    assert nearly_always(one.of("unload") and one.of("attack") for one in played)
+
+
+def test_infantry_does_not_board_a_truck_under_the_enemys_guns():
+    """A ride would reach the objective sooner, but the armoured cars can hardly hurt riflemen on foot."""
+    blue = holding("0507", "2x Puma")
+    red = [{"at": "0305", "units": "Rifle company"}, {"at": "0305..0405", "units": "Soviet Truck"}]
+    played = games(red, blue, hexes_of(18, 9), turns=8, score=[hold("1705"), *KILLS], first="red")
+    assert nearly_always(not one.of("load") for one in played)
+
+
+def test_a_fortification_goes_where_the_gun_is():
+    red = {"0101..0609": "75 mm anti-tank gun, German Fortification"}
+    for one in games(red, {"1601..1609": "T-34c"}, hexes_of(16, 9), turns=3, score=KILLS):
+        assert len({placed["hex"] for placed in one.of("place")}) == 1

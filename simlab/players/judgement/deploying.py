@@ -48,11 +48,32 @@ def embark(battle: Battle, mind: Mind) -> bool:
 
 
 @part
+def _worth_fortifying(battle: Battle, mind: Mind, at: int) -> float:
+    """A fort goes to the most valuable units, and best to those that will stay in it."""
+    merit, index = mind.spots[at].prize, battle.hexes[at].first
+    while index != NONE:
+        stays = battle.facts[index].speed == 0 or mind.roles[index].goal == at
+        if battle.facts[index].side == mind.outlook.side:
+            merit += mind.roles[index].value * (1.0 if stays else 0.5)
+        index = battle.units[index].next
+    return 0.0 if battle.hexes[at].markers & FORT else merit
+
+
+def _site(battle: Battle, mind: Mind, at: int) -> float:
+    """A hex's score for fighting. While it stays empty, that holds for each like unit that is placed in turn."""
+    spot = mind.spots[at]
+    if spot.scored != mind.outlook.sited or battle.hexes[at].first != NONE:
+        spot.scored, spot.site = mind.outlook.sited, fighting(battle, mind, mind.journey, at, 0, False)
+    return spot.site
+
+
+@part
 def place_unit(battle: Battle, mind: Mind) -> bool:
-    """Place the next unit in its best hex. Those with objectives go first, and then the strongest."""
+    """Place the next unit in its best hex. Those with objectives go first, then the strongest, and forts last."""
     own, index, first = battle.forces[mind.outlook.side], NONE, WORST
     for other in range(own.start, own.stop):
         rank = 100 * min(mind.roles[other].prize, 0.1) + mind.natures[other].power + jitter(mind, other)
+        rank -= 1.0 if battle.facts[other].fort else 0.0
         if is_due(battle, other) and mind.roles[other].moved != 0 and rank > first:
             index, first = other, rank
     if index == NONE:
@@ -61,10 +82,16 @@ def place_unit(battle: Battle, mind: Mind) -> bool:
     area, best, most = battle.areas[battle.groups[battle.facts[index].group].area], NONE, WORST
     list_near(battle, mind, index, whereabouts(battle, index), battle.sizes.hexes)
     begin_journey(battle, mind, mind.journey, index, NONE)
+    outlook, kind = mind.outlook, battle.facts[index].type
+    if outlook.sited_type != kind or outlook.sited_value != mind.journey.value:
+        outlook.sited, outlook.sited_type, outlook.sited_value = outlook.search, kind, mind.journey.value
     for row in range(area.start, area.stop):
         at = battle.area_hexes[row]
         if can_place(battle, index, at):
-            score = progress(battle, mind, mind.journey, at) + fighting(battle, mind, mind.journey, at, 0, False)
+            if battle.facts[index].fort:
+                score = _worth_fortifying(battle, mind, at) + jitter(mind, at)
+            else:
+                score = progress(battle, mind, mind.journey, at) + _site(battle, mind, at)
             if score > most:
                 best, most = at, score
     choose(battle, PLACE, index, NONE, best, NONE, 0)
@@ -91,7 +118,7 @@ def _count_traffic(battle: Battle, mind: Mind) -> None:
 
 @part
 def _best_site(battle: Battle, mind: Mind, group: int, marker: int) -> int:
-    """A fort goes to the most valuable units. Mines and blocks go where the enemy must pass, and not on each other."""
+    """Mines and blocks go where the enemy must pass, and not on each other."""
     area, best, most = battle.groups[group].area, NONE, WORST
     if marker != FORT:
         _count_traffic(battle, mind)
@@ -101,7 +128,7 @@ def _best_site(battle: Battle, mind: Mind, group: int, marker: int) -> int:
             index = battle.hexes[at].first
             ours = index != NONE and battle.facts[index].side == mind.outlook.side
             if marker == FORT:
-                merit = (mind.roles[index].value if ours else 0.0) + mind.spots[at].prize
+                merit = _worth_fortifying(battle, mind, at)
             else:
                 merit = mind.spots[at].hazard * (0.2 if ours or battle.hexes[at].markers != 0 else 1.0)
             if merit + jitter(mind, at) > most:

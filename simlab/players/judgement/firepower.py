@@ -5,10 +5,12 @@ every battle of a scenario.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from simlab.battle.battle import PROFILE, Battle
+from simlab.battle.constants import Place
 from simlab.battle.declarations import CONTACT, DRIVES_IN, INDIRECT, SPLIT
-from simlab.battle.memory import Short, blank, numbers, part, record
+from simlab.battle.memory import Short, blank, bytes_of, from_bytes, numbers, part, record
 from simlab.battle.odds import MOVED, PLACE, RANGE, SHOWN, joined, lone_defence, odds_of, recall, share_of, shot
 from simlab.battle.state import COVER, DUG_IN, FORT
 from simlab.battle.terms import AFIELD, NONE
@@ -47,21 +49,27 @@ class Firepower:
     figures: list[Short]  # [target's type, cover, attacker's type, way, range]
 
 
+@lru_cache(maxsize=256)
+def _terrains(places: bytes) -> tuple[list[int], list[Short], int]:
+    """The terrains among those places, each hex's among them, and the commonest's."""
+    ground = [place.terrain for place in from_bytes(Place, places)]
+    terrains = list(dict.fromkeys(ground))
+    return terrains, numbers(Short, [*map(terrains.index, ground)]), terrains.index(max(terrains, key=ground.count))
+
+
 def new_firepower(battle: Battle) -> Firepower:
     units = [(one.side, one.type) for one in battle.facts]
-    ground = [place.terrain for place in battle.places]
-    types, terrains = list(dict.fromkeys(units)), list(dict.fromkeys(ground))
+    types, (terrains, ground, commonest) = list(dict.fromkeys(units)), _terrains(bytes_of(battle.places))
     attacks = reactions = 0
     for phase in battle.phases:
         attacks, reactions = attacks | phase.attacks, reactions | phase.reactions
     ranges = min(max(1, *(one.reach for one in battle.facts)), battle.sizes.columns + battle.sizes.rows) + 1
-    commonest = terrains.index(max(terrains, key=ground.count))
     shape = Shape(len(types), len(terrains) * (WORKS + 1), ranges, commonest * (WORKS + 1), attacks, reactions)
     return Firepower(
         record(shape),
         numbers(Short, [*map(types.index, units)]),
         numbers(Short, [*map(units.index, types)]),
-        numbers(Short, [*map(terrains.index, ground)]),
+        ground,
         numbers(Short, terrains),
         blank(Short, shape.types**2 * shape.covers * WAY_COUNT * ranges),
     )

@@ -27,6 +27,12 @@ def _inertia(mind: Mind, index: int) -> float:
     return 0.03 * mind.roles[index].value if mind.journey.field == NONE else 0.003
 
 
+def _leaves_from(battle: Battle, mind: Mind, at: int) -> bool:
+    """Whether the unit in hand means to leave the map from a hex. One that has been sent to fetch another does not."""
+    area = mind.roles[mind.journey.traveller].area
+    return mind.natures[mind.journey.traveller].leaves and area != NONE and in_area(battle, area, at)
+
+
 @part
 def _dropping(battle: Battle, mind: Mind, index: int, at: int) -> float:
     """The score of a hex for a carrier that sets its passenger down there."""
@@ -37,8 +43,9 @@ def _dropping(battle: Battle, mind: Mind, index: int, at: int) -> float:
         return WORST
     both, journey.value = journey.value, mind.roles[index].value
     score = fighting(battle, mind, journey, at, 0, True) + fighting(battle, mind, mind.on_foot, at, 0, True)
-    journey.value = both
-    return score + progress(battle, mind, mind.on_foot, at) + mind.weights.dismount * mind.roles[passenger].value
+    journey.value, role = both, mind.roles[passenger]
+    stranded = progress(battle, mind, journey, at) - role.prize - mind.weights.stranding * role.pull
+    return score + max(progress(battle, mind, mind.on_foot, at), stranded) + mind.weights.dismount * role.value
 
 
 @part
@@ -70,7 +77,7 @@ def _set_terms(battle: Battle, mind: Mind, index: int, row: int) -> None:
     if here != NONE:
         plan_detour(battle, mind, journey, here)
     choice.drop_cost = NONE
-    if passenger != NONE and not mind.natures[passenger].leaves:
+    if passenger != NONE:
         begin_journey(battle, mind, mind.on_foot, passenger, NONE)
         journey.delay += 1.0
         if phase.transport and not unit.handled and is_allowed(battle, side, UNLOAD):
@@ -90,11 +97,7 @@ def _consider(battle: Battle, mind: Mind, at: int) -> None:
         return
     mind.spots[at].scored = mind.outlook.search
     along, spare, gone = progress(battle, mind, journey, at), unit.points - battle.spent[at], False
-    if (
-        mind.natures[journey.traveller].leaves
-        and spare >= battle.facts[index].exit_cost
-        and in_area(battle, role.area, at)
-    ):
+    if spare >= battle.facts[index].exit_cost and _leaves_from(battle, mind, at):
         along += role.pull + role.prize * (1.0 if journey.turns_left == 0 else 0.3)
         gone = True
     may_drop = choice.drop_cost != NONE and spare >= max(choice.drop_cost, 1)
@@ -203,9 +206,7 @@ def gain_by_moving(battle: Battle, mind: Mind, index: int, row: int) -> float:
     stay = progress(battle, mind, journey, unit.hex) + fighting(battle, mind, journey, unit.hex, 0, True)
     if leaves:
         return stake_in(battle, mind, index)
-    leaving = mind.natures[journey.traveller].leaves and in_area(
-        battle, mind.roles[journey.traveller].area, mind.choice.hex
-    )
+    leaving = _leaves_from(battle, mind, mind.choice.hex)
     missed = is_late(battle, mind, journey, unit.hex) and (
         leaving or not is_late(battle, mind, journey, mind.choice.hex)
     )

@@ -139,6 +139,7 @@ class Outlook:
         centre: The middle of the side's force.
         salt: A chance number, by which ties are broken.
         search: Counts the units that have been in hand, to date what is noted of each hex.
+        sited, sited_type, sited_value: The search in which the set-up began on units of this type and value.
         studied: The units' natures have been worked out.
         winning: The side would win if the game ended now.
         exposed: The enemy will attack again before the game ends.
@@ -160,6 +161,9 @@ class Outlook:
     centre: int = NONE
     salt: Long = 0
     search: Long = 0
+    sited: Long = 0
+    sited_type: int = NONE
+    sited_value: float = 0.0
     studied: bool = False
     winning: bool = False
     exposed: bool = True
@@ -177,6 +181,7 @@ class Journey:
 
     Attributes:
         value: What is at stake in its hex.
+        prospects: Its liking for a hex from which it could attack in later turns.
         turns_left: The turns of movement that it has after this move.
         delay: Turns that it needs besides the way itself.
         unit, traveller: Who is scored, and whose task counts: itself or its passenger.
@@ -188,6 +193,7 @@ class Journey:
     """
 
     value: float = 0.0
+    prospects: float = 0.0
     turns_left: float = 0.0
     delay: float = 0.0
     unit: int = NONE
@@ -232,12 +238,14 @@ class Spot:
         prize: The victory points that turn on holding it.
         hazard, search: The risk in passing through it, and the `Outlook.search` for which that holds.
         scored: The last search in which it was scored.
+        site: What it scored then for fighting, if that was at the set-up.
         claimed: A unit has been told to take it or guard it.
         cost, came_from, reached: The cheapest way there that a search for a detour has found, and which search.
     """
 
     prize: float = 0.0
     hazard: float = 0.0
+    site: float = 0.0
     search: Long = 0
     reached: Long = 0
     scored: Long = 0

@@ -187,7 +187,7 @@ def _is_exposed(battle: Battle, side: int) -> bool:
 def size_up(battle: Battle, mind: Mind) -> None:
     outlook = mind.outlook
     outlook.clock, outlook.salt = battle.now.clock, pick(battle, mind.luck, 1 << 14) * 65_537
-    outlook.gone = battle.now.turn / battle.sizes.turns
+    outlook.gone, outlook.sited_type = battle.now.turn / battle.sizes.turns, NONE
     outlook.winning, outlook.exposed = leading_side(battle) == outlook.side, _is_exposed(battle, outlook.side)
     outlook.caution = mind.weights.caution * (mind.weights.prudence if outlook.winning else 1.0)
     outlook.centre = _find_centre(battle, mind)

@@ -64,7 +64,8 @@ def begin_journey(battle: Battle, mind: Mind, journey: Journey, index: int, row:
     journey.value, journey.speed, journey.beyond, journey.delay = stake_in(battle, mind, index), facts.speed, 0, 0.0
     role = mind.roles[journey.traveller]
     journey.field = field_from(battle, mind, role, facts.mover, whereabouts(battle, index))
-    journey.beyond = mind.outlook.short * POINT
+    journey.beyond, towed = mind.outlook.short * POINT, unit.carrier != NONE and facts.speed == 0
+    journey.prospects = mind.weights.prospects * (mind.weights.siting if towed else 1.0)
     if unit.passenger != NONE:
         journey.delay = turns_for(journey.beyond - role.standoff * POINT, battle.facts[unit.passenger].speed)
     journey.turns_left = battle.sizes.turns - battle.now.turn
@@ -241,7 +242,7 @@ def fighting(battle: Battle, mind: Mind, journey: Journey, at: int, spare: int, 
     if battle.now.turn < battle.sizes.turns:
         later = best + min(SECOND_TARGETS * (rest - best), 0.5 * best)
         later = later if battle.now.turn > 0 else 2 * rest / max(outlook.contacts, 1)
-        score += (weights.prospects * later + weights.scouting * scouted) * (1 - 0.7 * risk)
+        score += (journey.prospects * later + weights.scouting * scouted) * (1 - 0.7 * risk)
         kept = table.types[index] * table.shape.covers + cover
         if mind.shelter[kept] == 0:
             mind.shelter[kept] = 1 + _shelter(battle, mind, index, cover)

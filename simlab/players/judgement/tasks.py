@@ -16,7 +16,7 @@ from simlab.players.judgement.firepower import cover_at
 from simlab.players.judgement.guessing import enemy_field, follow
 from simlab.players.judgement.mind import Mind, Role, jitter
 from simlab.players.judgement.outlook import is_held, is_in_play, whereabouts
-from simlab.players.judgement.study import best_firepower, reach_of
+from simlab.players.judgement.study import best_firepower, reach_of, usual_firepower
 
 NEVER = 99.0
 """The turns that an impossible journey takes."""
@@ -24,6 +24,8 @@ ORDER_PRIZE = 20.0
 """An order outweighs anything that a unit would rather do."""
 SCREEN = 3
 """Spare units stay this near to the objectives that they cover."""
+CONTESTED = 7
+"""An enemy this near to a goal is likely to fire on those that drive up to it."""
 
 
 def field_of(battle: Battle, mind: Mind, role: Role, mover: int) -> int:
@@ -79,6 +81,9 @@ def _turns_to(battle: Battle, mind: Mind, index: int, at: int) -> float:
 
 @part
 def _may_hold(battle: Battle, index: int, at: int) -> bool:
+    """A gun that must be towed cannot take a hex from the enemy, and does better to fire on it."""
+    if battle.facts[index].speed == 0 and has_known_enemy(battle, battle.facts[index].side, at):
+        return False
     gain = 0
     for number in range(battle.sizes.scores):
         gain += gain_from(battle, number, index) if battle.scores[number].count == HEXES_HELD else 0
@@ -280,6 +285,28 @@ def time_by(battle: Battle, mind: Mind, index: int, mover: int, start: int) -> f
 
 
 @part
+def _peril(battle: Battle, mind: Mind, carrier: int, passenger: int) -> float:
+    """How much more harm a unit should expect aboard than on foot.
+
+    An enemy that bears on it where it boards counts in full. One near its goal has the whole force to fire at.
+    """
+    goal, here, cover = mind.roles[passenger].goal, whereabouts(battle, passenger), mind.table.shape.open
+    harm, company = 0.0, max(battle.forces[mind.outlook.side].fighters, 1)
+    for row in range(mind.outlook.contacts):
+        contact = mind.contacts[row]
+        if contact.hex == NONE or not (contact.real or battle.now.turn == 0):
+            continue
+        more = usual_firepower(battle, mind, contact.unit, carrier, cover)
+        more = contact.menace * max(more - usual_firepower(battle, mind, contact.unit, passenger, cover), 0.0)
+        apart = distance(battle, contact.hex, here)
+        if contact.real and (apart <= contact.charge or (apart <= contact.reach and sees(battle, contact.hex, here))):
+            harm += more
+        if goal == NONE or distance(battle, contact.hex, goal) <= CONTESTED:
+            harm += more / company
+    return harm
+
+
+@part
 def lift_saves(battle: Battle, mind: Mind, carrier: int, passenger: int) -> float:
     """The turns that a unit saves by a ride from where it is, beyond those that a ride must save."""
     seating, facts = battle.seatings[seating_of(battle, carrier, passenger)], battle.facts[carrier]
@@ -295,7 +322,8 @@ def lift_saves(battle: Battle, mind: Mind, carrier: int, passenger: int) -> floa
         return -NEVER
     needed = walk > left and mind.roles[passenger].prize > 0
     bother = mind.weights.lift + mind.weights.riders * min(mind.natures[carrier].power, 1.5) ** 2
-    return min(walk, left + 2.0) - ride - bother * (0.01 if needed else 1.0)
+    peril = mind.weights.peril * _peril(battle, mind, carrier, passenger) if battle.facts[passenger].speed > 0 else 0.0
+    return min(walk, left + 2.0) - ride - bother * (0.01 if needed else 1.0) - peril
 
 
 @part

@@ -45,6 +45,9 @@ class Weights:
         passing: Fear of opportunity fire and mines, beside that of other fire.
         massing: Preference for a few strong attacks over many weak ones.
         daring_cost: Fear of the losses that its own attacks may bring.
+        peril: The further turns that a ride must save, for the harm that the passenger would escape on foot.
+        stranding: The most turns that are held against setting a passenger down short of its goal.
+        siting: How much more a field of fire counts for a passenger that cannot move once it is down.
     """
 
     material: float = 2.5
@@ -71,7 +74,7 @@ class Weights:
     shaking: float = 0.68
     steadiness: float = 2.8
     patience: float = 0.39
-    lift: float = 0.99
+    lift: float = 2.0
     riders: float = 4.7
     dismount: float = 0.22
     detour: float = 0.94
@@ -85,3 +88,6 @@ class Weights:
     passing: float = 1.0
     massing: float = 0.87
     daring_cost: float = 1.3
+    peril: float = 20.0
+    stranding: float = 4.0
+    siting: float = 5.0
