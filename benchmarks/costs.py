@@ -48,7 +48,7 @@ def rows() -> Iterator[Row]:
     yield Row("the same: median interval, in percent either way", 100 * reach, "all 69 counters", most=10)
     yield two_threads("costs on maps", partial(simlab.costs, "panzerblitz", match_ups=30, **SMALL, **FIT_ALONE))
     checked = simlab.costs("panzerblitz", map="generated", player="standard", check=100, **FIT_ALONE)
-    _, _, ratio, low, high, _ = checked.frames["check"].iloc[-1]
-    yield Row(
-        "unseen forces on maps: imbalance at fair over listed costs", ratio, f"{low:.2f} to {high:.2f}", most=0.45
-    )
+    *each, ratio = checked.frames["check"].itertuples()
+    points = (f"{one.prices} {100 * one.imbalance:.1f} ({100 * one.low:.1f} to {100 * one.high:.1f})" for one in each)
+    detail = f"{ratio.low:.2f} to {ratio.high:.2f}; in points, {' and '.join(points)}"
+    yield Row("unseen forces on maps: imbalance at fair over listed costs", ratio.imbalance, detail, most=0.45)

@@ -40,24 +40,30 @@ class MapSetup:
 
     Attributes:
         tables: The variant's `tables_key`.
-        digest: Changes with anything that could change a count.
-        unplayed: The same, but for the players.
+        rules: A digest of its rules, and of the code that plays them.
     """
 
     scenario: MapScenario
     variant: Variant
     players: tuple[Player, Player]
     tables: str = field(init=False)
-    digest: str = field(init=False)
-    unplayed: str = field(init=False)
+    rules: str = field(init=False)
 
     def __post_init__(self) -> None:
-        scenario, (tables, rules) = self.scenario, _identity(self.variant)
+        for name, value in zip(("tables", "rules"), _identity(self.variant), strict=True):
+            object.__setattr__(self, name, value)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with anything that could change a count."""
+        return hashlib.sha256((self.unplayed + repr(self.players)).encode()).hexdigest()[:24]
+
+    @cached_property
+    def unplayed(self) -> str:
+        """The same, but for the players."""
+        scenario = self.scenario
         ground = scenario.map.digest, scenario.turns, scenario.first, scenario.sets_up_first
-        unplayed = hashlib.sha256((rules + repr((ground, scenario.sides, scenario.scores))).encode()).hexdigest()
-        object.__setattr__(self, "unplayed", unplayed)
-        object.__setattr__(self, "tables", tables)
-        object.__setattr__(self, "digest", hashlib.sha256((unplayed + repr(self.players)).encode()).hexdigest()[:24])
+        return hashlib.sha256((self.rules + repr((ground, scenario.sides, scenario.scores))).encode()).hexdigest()
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -99,7 +105,7 @@ class MapSetup:
     def sections(self) -> Sections:
         """Where the parts of its tally are."""
         layout, levels = self.layout, sum(len(side.levels) for side in self.scenario.sides)
-        sizes = 4, levels, LONGEST_COUNTED + 1, 1, COUNTS_PER_UNIT * len(layout.members), 2 * len(self.scenario.map)
+        sizes = 4, levels, LONGEST_COUNTED + 1, 1, COUNTS_PER_UNIT * len(layout.members), 2 * len(self.scenario.map), 1
         worth = [*layout.fields["worth"], *(score.points for score in layout.fields["scores"])]
         most = max(abs(end) for ends in self.score_limits for end in ends)
         unit = max(gcd(*worth), 1) * (most // max(gcd(*worth), 1) // POINT_PARTS + 1)
@@ -222,10 +228,9 @@ def map_job(scenario: MapScenario, variant: Variant, players: Sequence[Player]) 
     return MAP_ENGAGEMENT.job(MapSetup(scenario, variant, (red, blue)))
 
 
-def red_lead(job: Job, tally: Tally) -> float:
+def red_lead(tally: Tally) -> float:
     """Red's victory points less blue's, over all the trials of a tally."""
-    sections = job.setup.sections
-    return int(tally[sections.points] - tally[sections.points + 2]) * int(sections.point_unit) / SCORE_SCALE
+    return int(tally[-1]) / SCORE_SCALE
 
 
 def interpret(job: Job, seed: int, trials: Iterable[int]) -> Tally:

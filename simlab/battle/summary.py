@@ -113,7 +113,7 @@ def summarise_map(job: Job, tally: Tally) -> MapSummary:
     for key, number in Counter(names).items():
         *whole, kills = counts[[name == key for name in names]].sum(axis=0).tolist()
         units.append(UnitRecord(*key, number, *whole, kills / POINT))  # type: ignore[call-arg]
-    decided, losses = tally[at.decided : at.first][: setup.turns + 1], tally[at.hexes : at.size].reshape(2, -1)
+    decided, losses = tally[at.decided : at.first][: setup.turns + 1], tally[at.hexes : at.lead].reshape(2, -1)
     worth = np.resize(setup.layout.fields["worth"], (len(setup.scenario.scores), len(members)))
     earned = [0.0, 0.0]
     for score, total in zip(setup.scenario.scores, (worth @ counts[:, trials.LOST_UNITS]).tolist(), strict=True):

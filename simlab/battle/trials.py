@@ -26,6 +26,7 @@ class Sections:
         first: The wins of the side that moved first.
         units: For each unit, each of the `UNIT_COUNTS`.
         hexes: For each side and hex, the units that it lost there.
+        lead: Red's victory points less blue's, in thousandths. It comes last, so it can be read without these.
         size: The length of the whole tally.
     """
 
@@ -35,6 +36,7 @@ class Sections:
     first: int
     units: int
     hexes: int
+    lead: int
     size: int
     point_unit: Long
 
@@ -74,6 +76,7 @@ def count(battle: Battle, tally: list[Long], sections: Sections, first: int) -> 
     for side in range(DRAW):
         points = points_of(battle, side, AS_IT_STANDS)
         add_measure(tally, sections.points + 2 * side, points // sections.point_unit)
+        tally[sections.lead] += points if side == RED else -points
         if side == now.winner and level_of(battle, side, points) > 0:
             tally[sections.levels + battle.forces[side].first_level + level_of(battle, side, points) - 1] += 1
 

@@ -49,8 +49,7 @@ def merit(job: Job, tally: Tally, side: int) -> float:
     """A side's score, with something for its margin, which shows the way when it wins or loses nearly every game."""
     setup, games = job.setup, tally[: DRAW + 1].sum()
     if setup.scenario.scores:
-        at = setup.sections.points
-        lead = (tally[at] - tally[at + 2]) * setup.sections.point_unit
+        lead = tally[setup.sections.lead]
         span = sum(most - least for least, most in setup.score_limits)
     else:
         left = np.split(tally[SURVIVORS : common_size(*setup.fighters)], [setup.fighters[RED] + 1])

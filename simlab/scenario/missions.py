@@ -5,6 +5,7 @@ its units as the caller says, so that neither swarms nor giants gain by the way 
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from math import ceil
 from typing import Any
 
@@ -72,9 +73,11 @@ class Stage:
         return MapScenario(self.mission, "", None, {}, self.ground, self.turns, moves, sets_up, (first, second), scores)
 
     def _scores(self, forces: Sequence[Force], worth: Mapping[Any, float]) -> tuple[Score, ...]:
+        runs = [[(unit, worth[unit], len([*run])) for unit, run in groupby(force)] for force in forces]
+
         def each(side: int, share: float = 1) -> tuple[tuple[Any, float], ...]:
-            total = sum(worth[unit] for unit in forces[side])
-            return tuple((unit, round(share * FORCE * worth[unit] / total, 2)) for unit in dict.fromkeys(forces[side]))
+            total = sum(one * number for _, one, number in runs[side])
+            return tuple({unit: round(share * FORCE * one / total, 2) for unit, one, _ in runs[side]}.items())
 
         lost = Score("", BLUE, "destroyed", RED, each=each(RED))
         if self.mission == "breakthrough":

@@ -10,7 +10,7 @@ from simlab.questions.breakeven.contests import force_of
 from simlab.questions.costs.arena import Fought
 from simlab.questions.costs.dependence import together
 from simlab.questions.costs.fit import fit, near_nothing
-from simlab.questions.costs.forces import Draw, Recruiter, draw_up, recipe, within
+from simlab.questions.costs.forces import Draw, Escort, Recipe, Recruiter, draw_up, recipe, within
 from simlab.questions.costs.formula import fit_formula, suspects
 from simlab.questions.costs.market import cycles, equilibrium
 from simlab.questions.costs.pricing import handicap, is_held
@@ -146,8 +146,31 @@ def test_transport_comes_in_proportion_to_its_load_and_a_list_keeps_within_its_l
         wanted = recruiter.force(0, rng, 0)
         trucks, _, guns, *others = within(wanted, PRICES, 300, 99)
         assert others == [0, 0] and 0.4 * guns <= trucks <= 1.2 * guns
-        assert 300 - PRICES[2] < 3 * trucks + 10 * guns <= 300
-    assert within(wanted, PRICES, 300, 5).sum() == 5
+        assert 300 - PRICES[2] - 2 * PRICES[0] < 3 * trucks + 10 * guns <= 300
+    assert 3 <= within(wanted, PRICES, 300, 5).sum() <= 5
+    assert within(wanted._replace(escorts=(Escort(0, 2, 1.0),)), PRICES, 11, 5).tolist() == [0, 0, 1, 0, 0]
+
+
+def test_a_gun_is_always_towed_and_the_remainder_is_never_spent_on_trucks():
+    rng, recruiter = np.random.default_rng(1), Recruiter((1, 2, 3, 4), {0: (3, 4)}, towed=frozenset({4}))
+    forces = [
+        draw_up(Draw(recruiter.force(kind, rng, 0), recipe([1], rng), 0), PRICES, 16, 64)[0] for kind in [3, 4] * 200
+    ]
+    walkers, guns = np.array(forces[::2]), np.array(forces[1::2])
+    assert (guns[:, 0] >= guns[:, 4] // 2).all() and (guns[:, 0] <= np.ceil(1.1 * guns[:, 4])).all()
+    assert (walkers[:, 0] > 0).mean() == pytest.approx(0.5, abs=0.12)
+
+
+def test_escorts_never_overfill_a_force():
+    rng, recruiter = np.random.default_rng(1), Recruiter((1, 2, 3, 4), {0: (1, 2)}, towed=frozenset({1, 2}))
+    draws = (Draw(recruiter.force(1, rng), recipe([4], rng), 0) for _ in range(300))
+    sizes = [draw_up(draw, PRICES, 9, 10)[0].sum() for draw in draws]
+    assert (min(sizes) > 0, max(sizes)) == (True, 10)
+
+
+def test_a_kind_at_a_hundredth_of_the_price_gets_a_tenth_of_the_points():
+    cheap, dear = Recipe((0, 1), (0.5, 0.5), (0.5, 0.5)).lots(np.array([1.0, 100.0]))
+    assert (cheap.share, dear.share) == pytest.approx((1 / 11, 10 / 11))
 
 
 def test_break_even_keeps_a_pattern_and_interpolates():

@@ -1,5 +1,6 @@
 """Point costs on maps, in a game where each unit is a plain one with a single rating changed."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,6 +9,7 @@ from simlab.core.sampling import Sampler
 from simlab.games import find_variant
 from simlab.hexmap.draft import plain_map
 from simlab.questions.costs.arena import Arena
+from simlab.questions.costs.check import mean_and_ends
 from simlab.questions.costs.choosing import Battles
 from simlab.questions.costs.directions import hurts
 from simlab.scenario.missions import Stage
@@ -103,6 +105,19 @@ def test_a_truck_gets_a_price_below_that_of_what_it_carries():
     infantry, tank, truck = costs.frame["fair"]
     assert 0 <= truck < costs.frame["high"][2] < infantry < tank
     assert costs.plot().axes
+
+
+@pytest.mark.parametrize("load", ["75 mm anti-tank gun", "Rifle company"])
+def test_a_force_does_better_with_free_trucks(load):
+    variant = find_variant("panzerblitz")
+    units = variant.roster().force(f"{load}, Soviet Truck, T-34c")
+    arena = Arena(Battles(map="generated", size=6).mix([variant], units), Sampler(1))
+    prices, settings = np.array([10.0, 1.0, 35.0]), [*range(9)] * 8
+    walking, riding = (
+        arena.play(variant, units, prices, np.array([[own, [0, 0, 2]]] * 72), settings, "standard", 0, graded=True)
+        for own in ([6, 0, 0], [6, 6, 0])
+    )
+    assert mean_and_ends(riding - walking, least=-1)[1] > 0
 
 
 def test_a_twin_is_priced_as_its_twin_and_breaks_even_one_for_one(game):

@@ -70,4 +70,14 @@ CORRECTIONS: tuple[Correction, ...] = (
         "on a strip, the order in which units are typed no longer settles ties, and assaulting tanks wait for infantry",
         procedures=("battle",),
     ),
+    Correction(
+        "forces-without-hordes",
+        "in a cost study, dear kinds of unit get more of a mixed force's points, and on a map guns come with transport",
+        kinds=("costs",),
+    ),
+    Correction(
+        "standard-dismounts-in-time",
+        "on a map, the player standard sets passengers down before they are lost, and puts forts where its units are",
+        procedures=("battle",),
+    ),
 )

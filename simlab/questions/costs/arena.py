@@ -151,6 +151,7 @@ class Arena:
             if self.pilot_trials:
                 trials = list(map(self._needed, self._roll(jobs, [self.pilot_trials] * len(jobs), 2 * dice, start)))
             scores += map(score, self._roll(jobs, trials, 2 * dice + 1, start))
+            self.sampler.progress(len(jobs) * self.most_trials, 0)
         return np.array(scores)
 
     def leads(self, variant: Variant, battles: Sequence[Battle], style: str, dice: int) -> Floats:
@@ -158,16 +159,17 @@ class Arena:
         leads, trials = list[float](), self.most_trials
         for start, jobs in self._batches(variant, battles, style):
             each = [job for job in jobs for _ in range(trials)]
-            leads += map(red_lead, each, self._roll(each, [1] * len(each), 2 * dice + 1, start * trials))
+            for tally in self._roll(each, [1] * len(each), 2 * dice + 1, start * trials):
+                leads.append(red_lead(tally))
+                self.sampler.progress(1, 0)
         return np.reshape(leads, (len(battles), trials))
 
     def _batches(self, variant: Variant, battles: Sequence[Battle], style: str) -> Iterator[tuple[int, list[Job]]]:
-        stager, size = self.admit(variant), BATCH if not self.mix.ON_MAP else ceil(BATCH / 4 / self.most_trials)
+        stager, size = self.admit(variant), BATCH if not self.mix.ON_MAP else ceil(BATCH / self.most_trials)
         self.foresee(max(0, self.battles + len(battles) - self._foreseen))
         for start in range(0, len(battles), size):
             yield start, (jobs := [stager.job(battle, style) for battle in battles[start : start + size]])
             self.battles += len(jobs)
-            self.sampler.progress(len(jobs) * self.most_trials, 0)
 
     def _needed(self, pilot: Tally) -> int:
         """In proportion to the spread of the pilot's scores, which is Neyman's allocation."""
@@ -175,11 +177,11 @@ class Arena:
         spread = sqrt(max(0.0, red + draw / 4 - score(pilot) ** 2))
         return max(self.pilot_trials, ceil(2 * spread * self.most_trials))
 
-    def _roll(self, jobs: Sequence[Job], trials: Sequence[int], purpose: int, start: int) -> list[Tally]:
+    def _roll(self, jobs: Sequence[Job], trials: Sequence[int], purpose: int, start: int) -> Iterator[Tally]:
         quiet = replace(self.sampler.fresh(purpose), progress=lambda rolled, planned: None)
         numbered = enumerate(zip(jobs, trials, strict=True), start)
         self.trials += sum(trials)
-        return list(quiet.run([Task(job, derive_seed(quiet.seed, at), 0, number) for at, (job, number) in numbered]))
+        return quiet.run([Task(job, derive_seed(quiet.seed, at), 0, number) for at, (job, number) in numbered])
 
     def meta(self) -> Effort:
         return {

@@ -6,6 +6,7 @@ rounding add a little to every imbalance, so even perfect prices would not reach
 """
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,8 @@ from simlab.questions.costs.forces import Draw, Recipe, generator, shuffled
 from simlab.stats.intervals import LEVEL
 
 DICE = 100
-LEAST_ROUNDINGS = 12
-"""A pair is bought afresh at least this often, so that the luck of the remainder does not pass for imbalance."""
+LEAST_ROUNDINGS, LEAST_MATCHES = 12, 72
+"""A pair is bought afresh and plays at least this often, so that luck does not pass for imbalance."""
 
 
 def in_every_setting(
@@ -28,13 +29,13 @@ def in_every_setting(
     return [Draw(one.rounded_anew(rng), other.rounded_anew(rng), at) for one, other in pairs for at in settings]
 
 
-def _repeats(settings: int) -> int:
-    return -(-LEAST_ROUNDINGS // settings)
+def _repeats(arena: Arena) -> int:
+    return ceil(max(LEAST_ROUNDINGS, LEAST_MATCHES / arena.most_trials) / len(arena.mix.settings))
 
 
-def battles_in(pairs: int, settings: int) -> int:
+def battles_in(pairs: int, arena: Arena) -> int:
     """In both roles, at two lists of prices."""
-    return 4 * pairs * settings * _repeats(settings)
+    return 4 * pairs * len(arena.mix.settings) * _repeats(arena)
 
 
 def mean_and_ends(values: Floats, least: float = 0.0, most: float = 1.0) -> tuple[float, float, float]:
@@ -51,7 +52,7 @@ def held_out(arena: Arena, entrants: Entrants, prices: Mapping[str, Floats], pai
     leaders = [shuffled(kinds, rng)[:2] for _ in range(pairs)]
     recruiter = arena.mix.recruiter(entrants.variant, entrants.units)
     recipes = [(recruiter.force(one, rng), recruiter.force(other, rng)) for one, other in leaders]
-    draws = in_every_setting(arena, recipes, rng, _repeats(len(arena.mix.settings)))
+    draws = in_every_setting(arena, recipes, rng, _repeats(arena))
     imbalances = {}
     for name, points in prices.items():
         fought = arena.match(entrants.variant, entrants.units, points, draws, arena.mix.styles[0], DICE)

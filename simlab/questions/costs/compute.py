@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from simlab.core.errors import SimlabError
+from simlab.core.garbage import collected_seldom
 from simlab.core.names import pick
 from simlab.core.sampling import Sampler
 from simlab.model.scalars import Domain, spell, truth
@@ -21,7 +22,7 @@ from simlab.questions.costs.entrants import Entrants, Floats, Listed, Names, ent
 from simlab.questions.costs.fit import rounded
 from simlab.questions.costs.mix import Mix, MixMeta, whole
 
-MATCH_UPS, MATCH_UPS_ON_MAPS, LEAST_MATCH_UPS, MOST_MATCH_UPS = 68, 210, 10, 10_000
+MATCH_UPS, MATCH_UPS_ON_MAPS, LEAST_MATCH_UPS, MOST_MATCH_UPS = 48, 124, 10, 10_000
 LEAST_IN_ALL = 60
 CHECKED_PAIRS, MOST_CHECKED = 100, 10_000
 MOST_KINDS = 300
@@ -90,11 +91,12 @@ class RosterPricing:
         usual = on_map or self.limit is not None
         self.searches = usual if brief.best_list is None else bool(Domain(bool).parse("best_list", brief.best_list))
 
+    @collected_seldom()
     def prices(self, sampler: Sampler) -> PriceLists:
         arena = Arena(self.mix, sampler, [name for one in self.entered for name in one.variant.new_inputs])
         first = self.entered[0]
         rounds = pricing.draw_rounds(arena, self.mix.recruiter(first.variant, first.units), self.kinds, self.match_ups)
-        arena.foresee(len(self.entered) * self._battles(rounds))
+        arena.foresee(len(self.entered) * self._battles(arena, rounds))
         priced = [pricing.price_roster(arena, entrants, rounds) for entrants in self.entered]
         scale, parts = tables.choose_scale(priced, self.anchor), defaultdict[str, list[pd.DataFrame]](list)
         for one in priced:
@@ -110,11 +112,11 @@ class RosterPricing:
             arena.idle_rules(),
         )
 
-    def _battles(self, rounds: pricing.Rounds) -> int:
+    def _battles(self, arena: Arena, rounds: pricing.Rounds) -> int:
         """The least that will be fought for each variant."""
         mix, contenders = self.mix, len(self._contenders(self.entered[0], np.ones(self.kinds)))
         robin = market.battles_in(contenders, mix) if self.round_robin != "none" and contenders > 1 else 0
-        return pricing.battles_in(rounds, mix) + robin + check.battles_in(self.checked, len(mix.settings))
+        return pricing.battles_in(rounds, mix) + robin + check.battles_in(self.checked, arena)
 
     def _contenders(self, entrants: Entrants, bargains: Floats) -> list[int]:
         """Those in the round robin. Battles on maps take too long for all to meet, so there only the best buys do."""

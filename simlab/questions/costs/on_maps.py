@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from simlab.battle.job import map_job
 from simlab.battle.map_rules import MapRules, rules_for
+from simlab.battle.rules import Stance
 from simlab.battle.survey import survey
+from simlab.battle.terms import AFIELD
 from simlab.core.errors import SimlabError
 from simlab.core.names import fold, in_folder, pick
 from simlab.core.rules import Job
@@ -28,7 +31,7 @@ from simlab.scenario.ground import GENERATED
 from simlab.scenario.missions import MISSIONS, Stage
 from simlab.words import counted, listed
 
-SIZE, SWARM = 8, 4
+SIZE, SWARM = 16, 4
 GROUNDS = {"open": 0.3, "mixed": 1.0, "close": 2.2}
 """Each kind of generated ground, and how many times the usual woods, towns and dunes it has."""
 MAPS_A_GROUND, COLUMNS, ROWS = 4, 22, 12
@@ -76,7 +79,13 @@ class MapMix(Mix):
             for at, unit in enumerate(units)
             if not (unit.armed or loads[at])
         }
-        return Recruiter(fighters, {at: carried for at, carried in loads.items() if carried}, helpers)
+        towed = frozenset(at for at in fighters if not _speed(rules, units[at]))
+        return Recruiter(fighters, {at: carried for at, carried in loads.items() if carried}, helpers, towed)
+
+
+def _speed(rules: MapRules, unit: Unit) -> int:
+    profile = rules.profile(Stance(unit, 0, 0, AFIELD, False, rules.ground_of(rules.open_ground, 0), False))
+    return profile.movement + profile.second_movement
 
 
 class _MapStager(Stager):
@@ -86,7 +95,7 @@ class _MapStager(Stager):
 
     def job(self, battle: Battle, style: str) -> Job:
         stages = self._mix.stages[battle.setting["ground"], battle.setting["mission"]]
-        units = {*battle.red, *battle.blue}
+        units = {unit for unit, _ in groupby(battle.red + battle.blue)}
         worth = battle.worth or dict.fromkeys(units, 1.0)
         scenario = stages[battle.site % len(stages)].scenario(battle.red, battle.blue, worth)
         if not units <= self._surveyed:  # what a battle reads follows from its units, so each is surveyed once

@@ -44,7 +44,7 @@ def costs(
         units: The units to price. A whole roster, the default, takes minutes on maps.
         listed: Your own costs: a file with columns headed name and cost, a CSV that this wrote, or a mapping.
         anchor: A unit to hold at its listed cost.
-        match_ups: How many for each unit priced: 210 on maps and 68 on the strip, unless given. Four times as many
+        match_ups: How many for each unit priced: 124 on maps and 48 on the strip, unless given. Four times as many
             halves the intervals.
         round_robin: Play each unit against each at listed or fair costs, or none.
         check: Try the prices on this many pairs of forces that the fit never saw.
@@ -52,7 +52,7 @@ def costs(
         points: That limit. Unless given, it buys a force of the usual size.
         doctrine: How the sides fight on the strip: close, assault, dangerous, valuable, meeting or hold. The first sets
             the prices, and any others test them.
-        size: About how many units a force has: 8 on maps and 16 on the strip, unless given.
+        size: About how many units a force has: 16 unless given, or fewer on a map with no room for them.
         trials: How many trials to roll for each battle.
         inputs: The mix of battles. On maps: ground=open,mixed,close, mission=meeting,attack,breakthrough,
             player=standard,basic, turns, layout and legend. On the strip, any input of a battle, such as range=4,8,12.
