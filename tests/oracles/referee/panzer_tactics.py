@@ -191,10 +191,8 @@ class PanzerTactics(Referee):
         if event["kind"] in ("shot", "opportunity_shot") and attackers[0].gun:
             self.check_shot(event, attackers[0], target)
         target.did["hit"] += event["outcome"] not in ("miss", "bounced", "no_effect", "suppressed")
-        if event["outcome"] == "destroyed":
+        if event["outcome"] in ("destroyed", "routed"):
             self.doomed.add(target)
-        if event["outcome"] == "routed":
-            self.may_die.add(target)
 
     def inches(self, unit, target):
         return self.board.range(unit.hex, target.hex) * INCHES - (INCHES - 1)

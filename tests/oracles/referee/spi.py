@@ -230,15 +230,17 @@ class Panzer44(Plotted):
         return self.fire(event, attackers, targets)
 
     def attack(self, event):
-        """Units that assault together each roll, and the results add up."""
+        """Units that assault together each roll. Disruption adds up, and otherwise the worst result stands."""
         if event["kind"] != "close_assault" or len(event["units"]) == 1:
             return super().attack(event)
         (attackers, targets), rows = self.parties(event), table(self.PACKAGE, "crt")
         columns = {int(heading): heading for heading in list(rows[0])[1:]}
         need(all(self.was_ready(unit) and not unit.did["fired"] for unit in attackers), "a unit attacks once a turn")
+        results = []
         for unit, roll in zip(attackers, event["roll"], strict=False):
             column, modifier = self.close_assault(event, [unit], targets)
-            result = rows[max(1, roll + modifier) - 1][columns[max(min(columns), min(max(columns), column))]]
+            results.append(rows[max(1, roll + modifier) - 1][columns[max(min(columns), min(max(columns), column))]])
+        for result in [one for one in results if one[1:].isdigit()] or [max(results, key=["-", "P", "DP"].index)]:
             for target in targets:
                 self.suffer(target, result, "close_assault")
         for unit in attackers:
