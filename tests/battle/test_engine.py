@@ -142,7 +142,7 @@ def test_a_combined_attack_is_the_one_that_odds_plans(preset, rules, attackers, 
     field = (
         Planner(variant, "battle").plan({"red": attackers, "blue": f"{target}, Panther", "range": distance}).job.setup
     )
-    strength, names, field = expected.crt_read.attack * STRENGTH_SCALE, field.names, field.in_python()
+    strength, names, field = expected.crt_read.attack * STRENGTH_SCALE, field.script.names, field.in_python()
     firer, victim = field.pieces[0], field.pieces[-1 if "Panther" in names[-2] else -2]
     shot = field.shots[field.shot_at[firer.first_row + victim.first_column + field.band_at[firer.bands + distance]]]
     step = [one for one in field.strength_steps[shot.first_step : shot.last_step + 1] if one.strength <= strength][-1]

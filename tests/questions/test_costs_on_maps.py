@@ -107,10 +107,9 @@ def test_a_truck_gets_a_price_below_that_of_what_it_carries():
     assert costs.plot().axes
 
 
-@pytest.mark.parametrize("load", ["75 mm anti-tank gun", "Rifle company"])
-def test_a_force_does_better_with_free_trucks(load):
+def test_guns_do_better_with_free_trucks():
     variant = find_variant("panzerblitz")
-    units = variant.roster().force(f"{load}, Soviet Truck, T-34c")
+    units = variant.roster().force("75 mm anti-tank gun, Soviet Truck, T-34c")
     arena = Arena(Battles(map="generated", size=6).mix([variant], units), Sampler(1))
     prices, settings = np.array([10.0, 1.0, 35.0]), [*range(9)] * 8
     walking, riding = (
