@@ -7,6 +7,7 @@ import cloudpickle
 import numpy as np
 import pytest
 
+from simlab.battle.strip.build import _attack_tables
 from simlab.battle.strip.records import STRENGTH_SCALE
 from simlab.battle.strip.rule import interpret
 from simlab.battle.strip.tables import AttackTables
@@ -16,6 +17,7 @@ from simlab.core.rules import replay_trial
 from simlab.core.sampling import Sampler
 from simlab.games import SHIPPED, find_game, find_variant, game_names
 from simlab.games.follow_up import follow_up
+from simlab.games.panzerblitz.battle import PanzerBlitzRules
 from simlab.model.new_rules import Between, Change, NewRule
 from simlab.model.plans import Planner, plan
 from simlab.model.sweeps import Sweep, examples
@@ -226,3 +228,18 @@ def test_a_condition_may_be_an_input_that_only_one_variant_has(write):
     tallies = Sampler(20_000).roll(jobs)
     assert tallies[jobs[0]][0] == 0  # 2-1 cannot kill a fresh unit, but with -1 it does on a 1
     assert agrees([tallies[jobs[1]][0], tallies[jobs[1]][1:3].sum()], [1 / 12, 11 / 12])
+
+
+@pytest.mark.parametrize("preset", ["original", "pb2"])
+def test_the_short_cuts_of_a_plain_game_change_no_table(preset, monkeypatch):
+    red = "T-34c, SU-152, Engineer company, Cavalry, 82 mm mortar, Soviet Halftrack, 45 mm anti-tank gun"
+    blue = "Panther, Wespe, Rifle platoon, SMG platoon, 20 mm quad flak, German Truck, Puma"
+    found = []
+    for plain in (True, False):
+        monkeypatch.setattr(PanzerBlitzRules, "PLAIN_SHARES", plain)
+        _attack_tables.cache_clear()
+        planner, asked = Planner(shipped("panzerblitz", preset), "battle"), {"red": red, "blue": blue, "riders": True}
+        plans = [planner.plan(asked | more) for more in ({"terrain": "woods"}, {"blue_terrain": "town", "sight": 3})]
+        found.append([(plan.job, plan.used) for plan in plans])
+    _attack_tables.cache_clear()
+    assert found[0] == found[1]

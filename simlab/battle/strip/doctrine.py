@@ -104,7 +104,7 @@ def _shots(
     def shot(attack_kind: int, distance: int) -> int:
         if attack_kind not in attack_kinds or NONE in (mine.firer, theirs.target):
             return NONE
-        return int(shots_of(attack_tables, attack_kind, firer, target, distance)[mine.firer, theirs.target])
+        return shots_of(attack_tables, attack_kind, firer, target, distance).item(mine.firer, theirs.target)
 
     fire = [NONE]
     for end in firer.bands(settings.gap):

@@ -11,7 +11,7 @@ from simlab.battle.rules import Seat
 from simlab.battle.strip import doctrine
 from simlab.battle.strip.doctrine import Army, ThreatEstimate
 from simlab.battle.strip.layout import Layout
-from simlab.battle.strip.records import Piece, Settings, Side, rows_of, table_of
+from simlab.battle.strip.records import Piece, Settings, Side, table_from
 from simlab.battle.strip.tables import AttackTables
 from simlab.battle.strip.unit_types import Posting, UnitType, unit_type_of
 from simlab.battle.terms import FAR, HOME, SIDES
@@ -141,24 +141,21 @@ def pieces_of(
     situation: Any, forces: Sequence[Force], views: Sequence[ThreatEstimate], layout: Layout, point: float
 ) -> Any:
     """Both sides' pieces, as a table. Like units are worked out once."""
-    rows: list[Piece] = []
-    places: list[int] = []
+    rows: list[bytes] = []
+    each_weight: list[float] = []
     for side, force in enumerate(forces):
-        alike, start = force.alike, len(rows)
-        places += [start + place for place in force.places]
-        paced = [(one, speed) for one, speed, off_board in alike if one.unit.armed and not off_board]
+        paced = [(one, speed) for one, speed, off_board in force.alike if one.unit.armed and not off_board]
         plans = views[side].plans(paced, force.doctrine, views[1 - side])
         priority = own_input(situation, SIDES[1 - side], "targets")
-        weights = doctrine.weights(priority, [one for one, _, _ in alike], views[side])
-        for unit_type, speed, off_board in alike:
-            piece = layout.piece(side, unit_type)
-            piece.off_board, piece.weight = off_board, weights[unit_type]
-            piece.fights = unit_type.unit.armed and not off_board
-            piece.points = 0 if off_board else round(unit_type.price / point)
-            if piece.fights:
-                piece.best_range, piece.hardest_range, piece.prefers_melee, piece.covers = plans[unit_type, speed]
-            rows.append(piece)
-    pieces = rows_of(table_of(Piece, rows), places)
+        weights = doctrine.weights(priority, [one for one, _, _ in force.alike], views[side])
+        alike = [
+            layout.piece(side, one, None if off_board else round(one.price / point), plans.get((one, speed)))
+            for one, speed, off_board in force.alike
+        ]
+        rows += map(alike.__getitem__, force.places)
+        each_weight += map(weights.__getitem__, force.unit_types)
+    pieces = table_from(Piece, b"".join(rows))
+    pieces["weight"] = each_weight
     for force, start in zip(forces, (0, len(forces[0].unit_types)), strict=True):
         _tell_apart(pieces, force, start, layout)
     return pieces

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simlab.battle.strip.doctrine import Intent
 from simlab.battle.strip.records import (
     INDIRECT,
     OVERRUN,
@@ -49,6 +50,7 @@ class Layout:
         self.attack_tables, self.settings, self.attack_kinds, self.tests = attack_tables, settings, attack_kinds, tests
         self.unit_types = [list(dict.fromkeys(force)) for force in forces]
         self.every = list(dict.fromkeys(unit_type for unit_types in self.unit_types for unit_type in unit_types))
+        self._pieces: dict[tuple[int, UnitType, int | None, Intent | None], bytes] = {}
         self.furthest = settings.gap + 2 * REAR
         self.bands = {unit_type: unit_type.bands(self.furthest) for unit_type in self.every}
         self.rows = [
@@ -67,11 +69,20 @@ class Layout:
         if np.prod(self.shape, dtype=float) > MOST_SHOTS:
             raise SimlabError("These forces have too many kinds of unit to plan. Use fewer kinds, or a shorter range.")
 
-    def piece(self, side: int, unit_type: UnitType) -> Piece:
-        """A piece that knows where its unit type is in the tables."""
+    def piece(self, side: int, unit_type: UnitType, points: int | None, intent: Intent | None) -> bytes:
+        """A row of the table of pieces. One off the board has no `points`, and one that cannot fight no `intent`."""
+        if (key := (side, unit_type, points, intent)) not in self._pieces:
+            self._pieces[key] = table_of(Piece, [self._piece(*key)]).tobytes()
+        return self._pieces[key]
+
+    def _piece(self, side: int, unit_type: UnitType, points: int | None, intent: Intent | None) -> Piece:
         _, _, rows, columns, bands = self.shape
         return Piece(
+            **(intent or Intent())._asdict(),
             side=side,
+            fights=intent is not None,
+            off_board=points is None,
+            points=points or 0,
             steps=unit_type.ratings.steps,
             levels=unit_type.ratings.levels,
             reach=min(max(unit_type.ratings.reach, 1), self.furthest),

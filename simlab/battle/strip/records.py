@@ -256,9 +256,9 @@ def dtype_of(kind: type) -> np.dtype[Any]:
     return np.dtype([(name, formats[hint]) for name, hint in kind.__annotations__.items()], align=True)
 
 
-def rows_of(table: Any, places: Any) -> Any:
-    """A copy of those rows of a table. As bytes, since NumPy copies records field by field."""
-    return table.view(np.uint8).reshape(len(table), -1)[places].reshape(-1).view(table.dtype)
+def table_from(kind: type, data: bytes) -> Any:
+    """A table that may be written to. Copying bytes is quick, where NumPy would copy records field by field."""
+    return np.frombuffer(bytearray(data), dtype_of(kind))
 
 
 def table_of(kind: type, rows: Any) -> Any:

@@ -23,6 +23,7 @@ from simlab.battle.strip.records import (
     StripState,
     Volley,
     dtype_of,
+    table_from,
 )
 from simlab.battle.tables import packed
 from simlab.battle.tally import OUTCOMES, common_size
@@ -195,10 +196,8 @@ def _arrays(tables: Tables, words: Words) -> tuple[Any, ...]:
     """The arrays of a `StripState`, in its order, with fresh copies of those that a battle writes to."""
     settings, sides, pieces, *constant = tables
     scratch = (Now, 1), (Volley, 1), (Volley, len(pieces) + 1)
-    now, draft, volleys = (
-        np.frombuffer(bytearray(size * dtype_of(kind).itemsize), dtype_of(kind)) for kind, size in scratch
-    )
-    sides, pieces = (np.frombuffer(bytearray(one.tobytes()), one.dtype) for one in (sides, pieces))
+    now, draft, volleys = (table_from(kind, bytes(size * dtype_of(kind).itemsize)) for kind, size in scratch)
+    sides, pieces = table_from(Side, sides.tobytes()), table_from(Piece, pieces.tobytes())
     return settings, now, draft, sides, pieces, volleys, *constant, words
 
 

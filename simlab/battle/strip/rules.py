@@ -25,8 +25,11 @@ class StripRules(BattleRules):
 
     CONDITIONS: ClassVar[tuple[str, ...]] = ()
     """The game's own chance conditions, beyond the true-or-false inputs of its attacks."""
-    STRENGTH_IGNORES_HARM: ClassVar[bool] = False
-    """Harm to a target changes neither who may attack it nor their strength, which saves most of the planning."""
+    PLAIN_SHARES: ClassVar[bool] = False
+    """A firer counts only by its stage `shares`, and harm to a target changes neither those nor who may attack it.
+
+    Also, the column depends on nothing but the attack and the defence. All that saves most of the planning.
+    """
     SHAKING: ClassVar[str] = ""
     """The game's word for it in a replay, where the names of the outcomes leave it unsaid."""
 

@@ -18,6 +18,7 @@ from simlab.battle.terms import NONE
 from simlab.battle.weighing import Numbered, exposure_of, weighed
 from simlab.model.book import Hook
 from simlab.model.plans import Given, Plan, Planner
+from simlab.model.stage_cache import StageCache
 from simlab.model.variant import Variant
 
 MOST_ALIKE = 6
@@ -47,6 +48,7 @@ class AttackTables:
         self.book = variant.game.book(variant)
         self.game_rules = game_rules(self.book, self.plan, self.remembered)
         self.as_shipped = is_as_shipped(self.game_rules)
+        self.plain = game_rules.PLAIN_SHARES and self.as_shipped and not (variant.new_rules or terms.frequency)
         self.attacks: Numbered[tuple[Roll, Attack]] = Numbered()
         self.shots: Numbered[Shot] = Numbered()
         self.ladders: Numbered[tuple[StrengthStep, ...]] = Numbered()
@@ -56,6 +58,7 @@ class AttackTables:
         self._families: Numbered[Hashable] = Numbered()
         self._reads: dict[frozenset[str], frozenset[str]] = {}
         self._planners: dict[str, Planner] = {}
+        self._moved: dict[tuple[int, int], int] = {}
         self._changes: dict[tuple[str, Any], list[int]] = {}
         self._strength: int | Fraction | None = None
         self._adjusted: dict[Hook, Any] = {}
@@ -74,16 +77,21 @@ class AttackTables:
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, once. Whatever it read of the book is read again each time."""
-        book = self.book
+        made, read = self._once(key, make)
+        self.book.used |= read
+        return made
+
+    def _once(self, key: Hashable, make: Callable[[], T]) -> tuple[T, frozenset[str]]:
+        """`make()`, once, and what it read, which is not noted in the book."""
         if (found := self.memo.get(key)) is None:
+            book = self.book
             outer, book.used = book.used, set()
             try:
                 made, reads = make(), frozenset(book.used)
             finally:
                 book.used = outer
             found = self.memo[key] = made, self._reads.setdefault(reads, reads)
-        book.used |= found[1]
-        return found[0]
+        return found
 
     def planner(self, procedure: str) -> Planner:
         if procedure not in self._planners:
@@ -113,14 +121,40 @@ class AttackTables:
         harms = tuple(self.game_rules.harms(call, outcome, target) for outcome in plan.job.outcomes)
         return self.attack(Roll(plan.job, harms, terms_of(plan.facts)), target)
 
-    def best_shot(self, attack_kind: int, inputs: dict[str, Any], target: Stance, of_target: Hashable) -> int:
-        """The number of the best legal shot. `of_target` stands for the target's share of the inputs."""
-        shots = [
-            shot
-            for call in self.game_rules.calls(attack_kind, inputs)
-            if (shot := self._chancy(call, attack_kind, target, of_target))
-        ]
+    def best_shot(
+        self, attack_kind: int, calls: Iterable[Call], target: Stance, of_target: Hashable, of_firer: Hashable
+    ) -> int:
+        """The number of the best legal shot. `of_target` and `of_firer` stand for each one's part of the inputs."""
+        if self.plain:
+            found = [self._by_shares(call, attack_kind, target, of_target, of_firer) for call in calls]
+        else:
+            found = [self._chancy(call, attack_kind, target, of_target) for call in calls]
+        shots = [shot for shot in found if shot]
         return self.shots[max(shots, key=lambda shot: (shot.value, shot.strength))] if shots else NONE
+
+    def _by_shares(
+        self, call: Call, attack_kind: int, target: Stance, of_target: Hashable, of_firer: Hashable
+    ) -> Shot | None:
+        """A firer's share depends only on the target's aspect, and all who bring the same share have the same shot."""
+        aspect, _ = self._once((call.procedure, of_target), lambda: self._stage("aspect", call))
+        shares, read = self._once((call.procedure, attack_kind, of_firer, aspect), lambda: self._stage("shares", call))
+
+        def shot() -> Shot | None:
+            found = self._shot(call, attack_kind, target, of_target)
+            self.book.used -= read  # other firers will share it
+            return found
+
+        found = self.remembered((call.procedure, attack_kind, call[2:], shares, of_target), shot) if shares else None
+        if found or not shares:  # else the target rules the attack out, whatever the firer brings
+            self.book.used |= read
+        return found
+
+    def _stage(self, name: str, call: Call) -> Any:
+        """Its value, or None if the rules forbid the attack."""
+        stages = StageCache(self.planner(call.procedure))
+        worked = stages.work_out(name, {**dict(self.terms.new_inputs), **call.inputs})
+        self.book.used |= stages.used
+        return worked.value
 
     def _chancy(self, call: Call, attack_kind: int, target: Stance, of_target: Hashable) -> Shot | None:
         shot, frequency = self._shot(call, attack_kind, target, of_target), self.terms.frequency
@@ -190,9 +224,12 @@ class AttackTables:
         shot = self.shots.listed[number]
         key = "harmed", shot.family, shot.first_step, of_target
         ladder = self.remembered(key, lambda: self._ladder(call, target, read_alone))
-        attack = [step for step in self.ladders.listed[ladder] if step.strength <= shot.strength][-1].attack
-        _, damage, value, *_ = self.attacks.listed[attack][1]
-        return self.shots[shot._replace(value=value, damage=damage, attack=attack, first_step=ladder)]
+        if (number, ladder) not in self._moved:
+            attack = [step for step in self.ladders.listed[ladder] if step.strength <= shot.strength][-1].attack
+            _, damage, value, *_ = self.attacks.listed[attack][1]
+            moved = shot._replace(value=value, damage=damage, attack=attack, first_step=ladder)
+            self._moved[number, ladder] = self.shots[moved]
+        return self._moved[number, ladder]
 
     def _by_count(self, call: Call, target: Stance) -> tuple[StrengthStep, ...]:
         strength_steps = []
@@ -206,7 +243,7 @@ class AttackTables:
     def _by_strength(self, call: Call, target: Stance) -> tuple[StrengthStep, ...]:
         """The column never falls as strength rises, so each strength at which it changes is found by halving.
 
-        Where it changed against the last such defence is tried first.
+        Where it changed against the last such defence is tried first, and in a plain game is known to hold.
         """
         grain = STRENGTH_SCALE if self.game_rules.whole_strengths() else 1
         plans: dict[int, Plan] = {}
@@ -220,22 +257,26 @@ class AttackTables:
             read = plans[grains].crt_read
             return read and read.unshifted, plans[grains].job
 
-        def changes(low: int, high: int) -> Iterable[int]:
-            if reads(low) == reads(high):
-                return ()
-            if high - low == 1:
-                return (high,)
-            middle = min((low + high) // 2, 2 * low + 8 * STRENGTH_SCALE // grain)
-            return (*changes(low, middle), *changes(middle, high))
-
         reads(strongest := STRONGEST * STRENGTH_SCALE // grain)
         like = call.procedure, self._adjusted.get("defence")
-        ends = sorted({0, strongest, *(start - less for start in self._changes.get(like, ()) for less in (0, 1))})
-        self._changes[like] = [start for between in pairwise(ends) for start in changes(*between)]
-        starts = (0, *self._changes[like])
+        if not (self.plain and like in self._changes):
+            ends = sorted({0, strongest, *(start - less for start in self._changes.get(like, ()) for less in (0, 1))})
+            self._changes[like] = [at for between in pairwise(ends) for at in _changes(reads, *between, grain)]
+        for start in (starts := (0, *self._changes[like])):
+            reads(start)
         attacks = (self.attack_of(call, plans[at], target) if plans[at].job else self._idle(target) for at in starts)
         strength_steps = [StrengthStep(start * grain, attack) for start, attack in zip(starts, attacks, strict=True)]
         return _without_repeats(strength_steps) if any(plans[start].job for start in starts) else ()
+
+
+def _changes(reads: Callable[[int], object], low: int, high: int, grain: int) -> Iterable[int]:
+    """The strengths above `low` and up to `high`, in grains, that read otherwise than the one before."""
+    if reads(low) == reads(high):
+        return ()
+    if high - low == 1:
+        return (high,)
+    middle = min((low + high) // 2, 2 * low + 8 * STRENGTH_SCALE // grain)
+    return (*_changes(reads, low, middle, grain), *_changes(reads, middle, high, grain))
 
 
 def _without_repeats(strength_steps: Sequence[StrengthStep]) -> tuple[StrengthStep, ...]:

@@ -52,6 +52,11 @@ class UnitType:
         return [Profile(*self.profiles[profile_index(1, 0, 0, place, False)].tolist()) for place in PLACES]
 
     @cached_property
+    def unharmed(self) -> list[Role]:
+        """For each of its roles as a target, the one that it has in the same place before any harm."""
+        return [self.targets[self.fresh[role.stance.place].target] for role in self.targets]
+
+    @cached_property
     def price(self) -> float:
         return self.unit.price or 0
 
@@ -101,32 +106,30 @@ def shots_of(
 ) -> Numbers:
     """The tables' number for the shot of each of a unit type's roles as a firer, at each of another's as a target."""
 
-    game_rules, variant = attack_tables.game_rules, attack_tables.book.variant
-    plain = (
-        game_rules.STRENGTH_IGNORES_HARM
-        and attack_tables.as_shipped
-        and not (variant.new_rules or attack_tables.terms.frequency)
-    )
-
-    def shot(one: Role, other: Role) -> int:
-        return attack_tables.remembered((attack_kind, one, other, distance), lambda: planned(one, other))
-
-    def planned(one: Role, other: Role) -> int:
-        inputs = {**one.inputs, **other.inputs, "range": 1 if attack_kind >= OVERRUN else distance}
-        if plain and other is not (unharmed := target.targets[target.fresh[other.stance.place].target]):
-            number, calls = shot(one, unharmed), list(game_rules.calls(attack_kind, inputs))
-            if number == NONE:
-                return NONE
-            if len(calls) == 1 and not calls[0].rank:
-                _, read = attack_tables.memo[attack_kind, one, unharmed, distance]
-                return attack_tables.shot_like(number, calls[0], other.stance, other, read)
-        return attack_tables.best_shot(attack_kind, inputs, other.stance, other)
-
     def block() -> Numbers:
-        numbers = [shot(one, other) for one in firer.firers for other in target.targets]
+        numbers = [
+            _shot(attack_tables, attack_kind, one, other, distance, unharmed)
+            for one in firer.firers
+            for other, unharmed in zip(target.targets, target.unharmed, strict=True)
+        ]
         return np.array(numbers, np.int32).reshape(len(firer.firers), len(target.targets))
 
     return attack_tables.remembered((attack_kind, firer, target, distance), block)
+
+
+def _shot(attack_tables: AttackTables, attack_kind: int, one: Role, other: Role, distance: int, unharmed: Role) -> int:
+    def planned() -> int:
+        follows = attack_tables.plain and other is not unharmed
+        if follows and (number := _shot(attack_tables, attack_kind, one, unharmed, distance, unharmed)) == NONE:
+            return NONE
+        inputs = {**one.inputs, **other.inputs, "range": 1 if attack_kind >= OVERRUN else distance}
+        calls = list(attack_tables.game_rules.calls(attack_kind, inputs))
+        if follows and len(calls) == 1 and not calls[0].rank:
+            _, read = attack_tables.memo[attack_kind, one, unharmed, distance]
+            return attack_tables.shot_like(number, calls[0], other.stance, other, read)
+        return attack_tables.best_shot(attack_kind, calls, other.stance, other, (one, distance))
+
+    return attack_tables.remembered((attack_kind, one, other, distance), planned)
 
 
 def tests_of(attack_tables: AttackTables, unit_type: UnitType, test: int) -> Numbers:

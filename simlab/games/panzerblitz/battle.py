@@ -22,7 +22,7 @@ NOT_CARRIED = (*ARMOURED_VEHICLES, *TRANSPORT, "cavalry", "fortification")
 
 class PanzerBlitzRules(StripRules):
     BOOK = PanzerBlitz
-    STRENGTH_IGNORES_HARM = True
+    PLAIN_SHARES = True
     book: PanzerBlitz
 
     def settings(self) -> Settings:
