@@ -1,8 +1,10 @@
 """Seating two players at a battle, to play it compiled or as plain Python."""
 
 import ctypes
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from types import MethodType
 from typing import Any, ClassVar
 
 from simlab.battle.battle import BAD_OUTCOME, FINE, ILLEGAL_ACTION, PLACED, PYTHON_FAILED, Battle
@@ -56,12 +58,12 @@ class Session:
     def __init__(self, layout: Layout, players: Sequence[Player], memory: Memory) -> None:
         self.layout, self.players = layout, players
         self.battle = battle = layout.open(memory)
-        self.minds = [player.new_mind(battle, side) for side, player in enumerate(players)]
+        self.minds = minds = [player.new_mind(battle, side) for side, player in enumerate(players)]
         self.watcher: Watcher | None = None
         self._error: BaseException | None = None
         self._kept: list[Any] = []
-        deciders = [lambda battle, side=side: players[side].choose(battle, self.minds[side]) for side in range(2)]
-        battle.connect(self._answer, layout.tables.jobs, deciders)  # type: ignore[arg-type]
+        deciders = [lambda battle, side=side: players[side].choose(battle, minds[side]) for side in range(2)]
+        battle.connect(self._weakly(Session._answer), layout.tables.jobs, deciders)  # type: ignore[arg-type]
 
     def reseat(self, players: Sequence[Player]) -> None:
         """Hand the battle to other players of the same classes."""
@@ -78,7 +80,7 @@ class Session:
         from simlab.battle.linking import link
 
         self.layout.tables.compile()
-        self._kept = [callback := _CALLBACK(self._answer_safely)]
+        self._kept = [callback := _CALLBACK(self._weakly(Session._answer_safely))]
         self.battle.work.python = ctypes.cast(callback, ctypes.c_void_p).value or 0
         for seat, player, mind in zip(self.battle.seats, self.players, self.minds, strict=True):
             self._kept.append(address := Address(list(fields_of(player.choose.function).values())[1], mind))
@@ -111,6 +113,10 @@ class Session:
             raise SimlabError(
                 f"{SIDES[side]}'s player, {self.players[side].name}, broke the rules in {trial}: {action}."
             )
+
+    def _weakly(self, method: Callable[..., int]) -> Callable[..., int]:
+        """A method that does not keep the session alive, so that its memory goes as soon as it is done with."""
+        return MethodType(method, weakref.proxy(self))
 
     def _answer(self, what: int, first: int, second: int, third: int) -> int:
         if what < PLACED:

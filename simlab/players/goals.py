@@ -20,18 +20,23 @@ KEY_MODULUS = (1 << 45) - 55
 
 @dataclass
 class Shelf:
-    """How many fields there is room for, and how many goals are listed."""
+    """How many fields there is room for, how many slots have been used, and how many goals are listed."""
 
     slots: int
+    used: int = 0
     goals: int = 0
 
 
 @dataclass
 class Fields:
-    """`keys` tells which goals the field in each slot is for, and `goals` lists those of the one that is wanted."""
+    """`keys` tells which goals the field in each slot is for, and `goals` lists those of the one that is wanted.
+
+    `ends` has where each slot's field ends in `costs`. They are handed out in turn, since untouched memory is free.
+    """
 
     shelf: Shelf
     keys: list[Long]
+    ends: list[int]
     costs: list[int]
     goals: list[int]
 
@@ -40,12 +45,19 @@ def new_fields(battle: Battle) -> Fields:
     hexes = battle.sizes.hexes
     slots = min(MOST_COSTS // hexes, MOST_FIELDS)
     goals = blank(int, hexes * (battle.sizes.scores + 1))
-    return Fields(record(Shelf(slots)), blank(Long, slots), blank(int, slots * hexes), goals)
+    return Fields(record(Shelf(slots)), blank(Long, slots), blank(int, slots), blank(int, slots * hexes), goals)
 
 
 def add_goal(fields: Fields, at: int) -> None:
     fields.goals[fields.shelf.goals] = at
     fields.shelf.goals += 1
+
+
+def _start_of(fields: Fields, slot: int, hexes: int) -> int:
+    if fields.ends[slot] == 0:
+        fields.shelf.used += 1
+        fields.ends[slot] = fields.shelf.used * hexes
+    return fields.ends[slot] - hexes
 
 
 @part
@@ -56,17 +68,18 @@ def field_for(battle: Battle, fields: Fields, mover: int) -> int:
     for row in range(goals):
         key = (key * (hexes if row == 0 else 131_071) + fields.goals[row] + 1) % KEY_MODULUS
     slot = key % fields.shelf.slots
+    start = _start_of(fields, slot, hexes)
     if fields.keys[slot] != key * 1024 + goals % 1024 + 1:
         fields.keys[slot] = key * 1024 + goals % 1024 + 1
         if goals == 1:
-            spread_from_hex(battle, mover, fields.goals[0], fields.costs, slot * hexes)
+            spread_from_hex(battle, mover, fields.goals[0], fields.costs, start)
         else:
             for at in range(hexes):
-                fields.costs[slot * hexes + at] = UNREACHED
+                fields.costs[start + at] = UNREACHED
             for row in range(goals):
-                fields.costs[slot * hexes + fields.goals[row]] = 0
-            spread(battle, mover, fields.costs, slot * hexes)
-    return slot * hexes
+                fields.costs[start + fields.goals[row]] = 0
+            spread(battle, mover, fields.costs, start)
+    return start
 
 
 @part
@@ -79,12 +92,13 @@ def field_to_hex(battle: Battle, fields: Fields, mover: int, at: int) -> int:
 def field_to_area(battle: Battle, fields: Fields, mover: int, area: int) -> int:
     key = -1 - (area * 1024 + mover)
     slot = fields.shelf.slots - 1 - (area * 7 + mover) % fields.shelf.slots
+    start = _start_of(fields, slot, battle.sizes.hexes)
     if fields.keys[slot] != key:
-        fields.keys[slot], start = key, slot * battle.sizes.hexes
+        fields.keys[slot] = key
         for at in range(battle.sizes.hexes):
             fields.costs[start + at] = 0 if in_area(battle, area, at) else UNREACHED
         spread(battle, mover, fields.costs, start)
-    return slot * battle.sizes.hexes
+    return start
 
 
 def gain_from(battle: Battle, number: int, index: int) -> int:
