@@ -16,6 +16,7 @@ from simlab.words import capital, listed, number, percent, percent_range, share,
 MOST_NAMED = 3
 MOST_LISTED = 8
 NOTABLE_CHANGE = 0.1
+ROUGH_FORMULA = 0.5
 TRY_MAPS = "A strip sees little worth in speed, transport or artillery. Add map=generated to fight on maps."
 
 Frames = dict[str, pd.DataFrame]
@@ -312,5 +313,6 @@ def _formulas(formulas: pd.DataFrame, costs: pd.DataFrame) -> Iterator[str]:
         return
     misses = (costs["listed"] / costs["fair"] - 1).abs().dropna()
     own = f", where the listed costs miss by {misses.mean():.0%}" if len(misses) else ""
-    yield f"Formula: {best.formula}. It misses a unit left out of its fit by {best.error:.0%} on average{own}."
+    rough = " That is too rough to price new units by: use simlab price." * bool(best.error > ROUGH_FORMULA)
+    yield f"Formula: {best.formula}. It misses a unit left out of its fit by {best.error:.0%} on average{own}.{rough}"
     yield f"In a spreadsheet, with {best.cells}: {best.spreadsheet}"
