@@ -31,6 +31,7 @@ class StageCache:
         """The switches and tables that any answer so far has read."""
         self.fired: set[str] = set()
         """The new rules that have changed any answer so far."""
+        self._names = (*self.stages.stages, NEW_RULES)
         self._routes: dict[tuple[str, ...], list[tuple[str, Stage]]] = {}
         self._known: dict[tuple[Any, ...], Worked] = {}
 
@@ -42,27 +43,31 @@ class StageCache:
             given: Values of inputs, of stages that are then not worked out, and of `new_rules`. Other inputs have
                 their defaults. Unless `new_rules` is given, the inputs settle it. Other names are ignored.
         """
-        inputs = dict(self.planner.defaults)
-        known: dict[str, Any] = {}
-        for name, value in given.items():
-            (known if self.planner.names_a_stage(name, value) else inputs)[name] = value
-        route = self._route(stage, known)
-        known = inputs | known
+        known = {**self.planner.defaults, **given}
+        stages = tuple(
+            [name for name in self._names if name in given and self.planner.names_a_stage(name, given[name])]
+        )
+        inputs = known | {name: self.planner.defaults.get(name) for name in stages}
         if NEW_RULES not in given:
             known[NEW_RULES] = tuple(rule for rule in self.planner.rules if rule.applies(inputs))
-        self.used.update(rule.name for rule in known[NEW_RULES])
-        found = Worked(given.get(stage))
-        for name, one in route:
-            known[SITUATION] = tuple([inputs[viewed] for viewed in one.viewed])
-            rules = known[NEW_RULES] if one.adjusts or name == JOB else None
-            key: tuple[Any, ...] = name, rules, *[known[parameter] for parameter in one.parameters]
+        if rules := known[NEW_RULES]:
+            self.used.update(rule.name for rule in rules)
+        found = None
+        for name, one in self._route(stage, stages):
+            if SITUATION in one.parameters:
+                known[SITUATION] = tuple(map(inputs.__getitem__, one.viewed))
+            key: tuple[Any, ...] = (
+                name,
+                rules if one.adjusts or name == JOB else None,
+                *map(known.__getitem__, one.parameters),
+            )
             found = self._known.get(key) or self._known.setdefault(key, self._work(one, *key))
             if found.reason:
                 break
             known[name] = found.value
-        return found
+        return found or Worked(given.get(stage))
 
-    def _route(self, stage: str, given: Mapping[str, Any]) -> list[tuple[str, Stage]]:
+    def _route(self, stage: str, given: tuple[str, ...]) -> list[tuple[str, Stage]]:
         if (key := (stage, *given)) not in self._routes:
             self._routes[key] = [(name, self.stages.stages[name]) for name in self.stages.leading_to(stage, given)]
         return self._routes[key]

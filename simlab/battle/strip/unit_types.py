@@ -105,31 +105,33 @@ def shots_of(
     attack_tables: AttackTables, attack_kind: int, firer: UnitType, target: UnitType, distance: int
 ) -> Numbers:
     """The tables' number for the shot of each of a unit type's roles as a firer, at each of another's as a target."""
-
-    def block() -> Numbers:
-        numbers = [
-            _shot(attack_tables, attack_kind, one, other, distance, unharmed)
-            for one in firer.firers
-            for other, unharmed in zip(target.targets, target.unharmed, strict=True)
-        ]
-        return np.array(numbers, np.int32).reshape(len(firer.firers), len(target.targets))
-
-    return attack_tables.remembered((attack_kind, firer, target, distance), block)
+    key = attack_kind, firer, target, distance
+    return attack_tables.remembered(key, lambda: _block(attack_tables, *key))
 
 
-def _shot(attack_tables: AttackTables, attack_kind: int, one: Role, other: Role, distance: int, unharmed: Role) -> int:
-    def planned() -> int:
-        follows = attack_tables.plain and other is not unharmed
-        if follows and (number := _shot(attack_tables, attack_kind, one, unharmed, distance, unharmed)) == NONE:
-            return NONE
+def _block(attack_tables: AttackTables, attack_kind: int, firer: UnitType, target: UnitType, distance: int) -> Numbers:
+    def calls(one: Role, other: Role) -> list[Call]:
         inputs = {**one.inputs, **other.inputs, "range": 1 if attack_kind >= OVERRUN else distance}
-        calls = list(attack_tables.game_rules.calls(attack_kind, inputs))
-        if follows and len(calls) == 1 and not calls[0].rank:
-            _, read = attack_tables.memo[attack_kind, one, unharmed, distance]
-            return attack_tables.shot_like(number, calls[0], other.stance, other, read)
-        return attack_tables.best_shot(attack_kind, calls, other.stance, other, (one, distance))
+        return list(attack_tables.game_rules.calls(attack_kind, inputs))
 
-    return attack_tables.remembered((attack_kind, one, other, distance), planned)
+    def planned(one: Role, other: Role) -> int:
+        return attack_tables.remembered(
+            (attack_kind, one, other, distance),
+            lambda: attack_tables.best_shot(attack_kind, calls(one, other), other.stance, other, (one, distance)),
+        )
+
+    def shot(one: Role, other: Role, unharmed: Role) -> int:
+        if other is unharmed or not attack_tables.plain:
+            return planned(one, other)
+        if (number := planned(one, unharmed)) == NONE:
+            return NONE
+        if len(ways := calls(one, other)) != 1 or ways[0].rank:
+            return planned(one, other)
+        _, read = attack_tables.memo[attack_kind, one, unharmed, distance]
+        return attack_tables.shot_like(number, ways[0], other.stance, other, read)
+
+    numbers = [shot(one, *other) for one in firer.firers for other in zip(target.targets, target.unharmed, strict=True)]
+    return np.array(numbers, np.int32).reshape(len(firer.firers), len(target.targets))
 
 
 def tests_of(attack_tables: AttackTables, unit_type: UnitType, test: int) -> Numbers:

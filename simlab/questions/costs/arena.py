@@ -32,7 +32,7 @@ from simlab.questions.costs.mix import Battle, Mix, Stager
 MOST_TRIALS = 2000
 """More would not help: the choice of match-ups matters far more than the dice."""
 PILOT_SHARE, LEAST_PILOT = 8, 2
-GRADE = 80
+GRADE = 120
 """In a graded score, a lead of this many victory points counts as odds of e to 1."""
 BATCH = 1024
 """Battles that are planned, and so held in memory, at once."""

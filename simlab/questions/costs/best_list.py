@@ -19,7 +19,7 @@ from simlab.questions.costs.entrants import Entrants, Floats, roster_of
 from simlab.questions.costs.forces import MOST_KINDS, Counts, Recipe, Recruiter, any_of, generator, recipe, within
 
 DICE = 400
-ROUNDS = ((24, 8), (14, 12), (8, 20), (3, 40))
+ROUNDS = ((24, 6), (14, 10), (8, 16), (3, 32))
 """For each round, how many candidates there are, and how many ordinary forces each meets."""
 CONFIRMING = 150
 FULL_SEARCH = 1000

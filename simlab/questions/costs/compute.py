@@ -22,7 +22,7 @@ from simlab.questions.costs.entrants import Entrants, Floats, Listed, Names, ent
 from simlab.questions.costs.fit import rounded
 from simlab.questions.costs.mix import Mix, MixMeta, whole
 
-MATCH_UPS, MATCH_UPS_ON_MAPS, LEAST_MATCH_UPS, MOST_MATCH_UPS = 48, 124, 10, 10_000
+MATCH_UPS, MATCH_UPS_ON_MAPS, LEAST_MATCH_UPS, MOST_MATCH_UPS = 50, 122, 10, 10_000
 LEAST_IN_ALL = 60
 CHECKED_PAIRS, MOST_CHECKED = 100, 10_000
 MOST_KINDS = 300

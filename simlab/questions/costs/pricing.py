@@ -18,7 +18,7 @@ from simlab.questions.costs.fit import Fit, Mask, fit
 from simlab.questions.costs.forces import Draw, Recruiter, generator, shuffled
 from simlab.questions.costs.mix import Mix
 
-SCOUTING, COUNTED = (0.08, 0.08, 0.09), (0.25, 0.5)
+SCOUTING, COUNTED = (0.08, 0.08, 0.09), (0.19, 0.56)
 """Each round's share of the match-ups."""
 MOST_SCOUTING, LEAST_CAP = 5, 30
 """A scouting round needs no more match-ups than this for each unit, or than this in all."""

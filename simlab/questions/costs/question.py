@@ -44,7 +44,7 @@ def costs(
         units: The units to price. A whole roster, the default, takes minutes on maps.
         listed: Your own costs: a file with columns headed name and cost, a CSV that this wrote, or a mapping.
         anchor: A unit to hold at its listed cost.
-        match_ups: How many for each unit priced: 124 on maps and 48 on the strip, unless given. Four times as many
+        match_ups: How many for each unit priced: 122 on maps and 50 on the strip, unless given. Four times as many
             halves the intervals.
         round_robin: Play each unit against each at listed or fair costs, or none.
         check: Try the prices on this many pairs of forces that the fit never saw.
