@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from simlab.battle.constants import Area, Attack, Facts, Force, Group, Place, Score, Seating, Sizes
 from simlab.battle.declarations import AttackKind, MapSettings, Phase, SightRule
@@ -16,6 +16,8 @@ PROFILE, STACK, CARRYING, DEFENCE, SHARE, TOTAL, ODDS, TEST = range(1, 9)
 PLACED, STEPPED, ROLLED, TESTED, REMOVED, CHANGED, MARKED, CARRIED, AIMED = range(16, 25)
 """The events that a watcher is told of. See `replay`."""
 FINE, ILLEGAL_ACTION, BAD_OUTCOME, PYTHON_FAILED = range(4)
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -138,6 +140,15 @@ class Battle:
     spent: list[int]  # [hex] what it took to get there, or NONE
     came_from: list[Short]  # [hex]
     heap: list[Long]
+
+    def __post_init__(self) -> None:
+        self._shared: dict[Any, Any] = {}
+
+    def shared(self, make: Callable[["Battle"], T]) -> T:
+        """`make(battle)`, made once for all the minds at this battle. Only plain Python has this."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return self._shared[make]  # type: ignore[no-any-return]
 
     def connect(self, python: Callable[..., int], jobs: list[Any], players: list[Callable[["Battle"], None]]) -> None:
         """Give the methods below what they need to run as plain Python. Their compiled twins are in `calls`."""

@@ -74,9 +74,14 @@ class MapSetup:
     def __repr__(self) -> str:
         return f"<battle on a map {self.digest}>"
 
+    @cached_property
+    def forces_hash(self) -> int:
+        """Tells most setups apart, in a small part of the time that `unplayed` takes."""
+        return hash((self.tables, self.scenario.sides, self.scenario.scores))
+
     @property
     def layout(self) -> Layout:
-        return _layout(_Unplayed(self.unplayed, self.tables, self))
+        return _layout(_Unplayed(self))
 
     @property
     def seated(self) -> tuple[Player, ...]:
@@ -106,33 +111,43 @@ class MapSetup:
         """Where the parts of its tally are."""
         layout, levels = self.layout, sum(len(side.levels) for side in self.scenario.sides)
         sizes = 4, levels, LONGEST_COUNTED + 1, 1, COUNTS_PER_UNIT * len(layout.members), 2 * len(self.scenario.map), 1
-        worth = [*layout.fields["worth"], *(score.points for score in layout.fields["scores"])]
+        grain = max(gcd(*layout.fields["worth"][:], *(score.points for score in layout.fields["scores"])), 1)
         most = max(abs(end) for ends in self.score_limits for end in ends)
-        unit = max(gcd(*worth), 1) * (most // max(gcd(*worth), 1) // POINT_PARTS + 1)
+        unit = grain * (most // grain // POINT_PARTS + 1)
         return Sections(*accumulate(sizes, initial=common_size(*self.fighters)), unit)  # type: ignore[call-arg]
 
     @property
     def score_limits(self) -> list[tuple[int, int]]:
         """The least and the most victory points that each side could have, in thousandths."""
-        fields, units, each = self.layout.fields, len(self.layout.members), [list[int](), list[int]()]
+        fields, each = self.layout.fields, [list[int](), list[int]()]
+        units = fields["sizes"].units
         for number, score in enumerate(self.scenario.scores):
-            held = [fields["scores"][number].points] * len(score.area.hexes) if score.area else []
-            each[score.side] += held if score.count == "hexes_held" else fields["worth"][number * units :][:units]
-        return [(sum(min(one, 0) for one in points), sum(max(one, 0) for one in points)) for points in each]
+            if score.count != "hexes_held":
+                each[score.side] += fields["worth"][number * units : (number + 1) * units]
+            elif score.area:
+                each[score.side].append(fields["scores"][number].points * len(score.area.hexes))
+        lost = [sum([one for one in points if one < 0]) for points in each]
+        return [(least, sum(points) - least) for least, points in zip(lost, each, strict=True)]
 
 
-@dataclass(frozen=True)
 class _Unplayed:
     """Stands for all the setups that differ only in their players, which share a layout."""
 
-    digest: str
-    tables: str
-    setup: MapSetup = field(compare=False)
+    def __init__(self, setup: MapSetup) -> None:
+        self.setup = setup
+
+    def __hash__(self) -> int:
+        return self.setup.forces_hash
+
+    def __eq__(self, other: object) -> bool:
+        assert isinstance(other, _Unplayed)
+        mine, theirs = self.setup, other.setup
+        return mine is theirs or (mine.tables, mine.unplayed) == (theirs.tables, theirs.unplayed)
 
 
 @lru_cache(maxsize=32)
 def _layout(key: _Unplayed) -> Layout:
-    return Layout(key.setup.scenario, tables_of(key.setup.variant, key.tables))
+    return Layout(key.setup.scenario, tables_of(key.setup.variant, key.setup.tables))
 
 
 @lru_cache(maxsize=4)
@@ -171,7 +186,7 @@ def _in_session(setup: MapSetup, seed: int, start: int, stop: int, *, compiled: 
             session = Session(layout, players, memory)
         session.run(play_trials, seed, start, stop, tally, record(sections), winners, compiled=compiled)
         idle.append(session)
-    return np.array(np.ctypeslib.as_array(tally)), winners[: stop - start]
+    return np.frombuffer(tally, np.int64).copy(), winners[: stop - start]
 
 
 class MapEngagement(Rule):

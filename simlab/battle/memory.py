@@ -6,6 +6,8 @@ Python reads the very bytes that compiled code does, so the engine runs either w
 
 import ctypes
 import mmap
+import weakref
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, update_wrapper
 from operator import attrgetter
@@ -22,8 +24,10 @@ Long = Annotated[int, ctypes.c_int64]
 _PLAIN = {int: ctypes.c_int32, float: ctypes.c_double, bool: ctypes.c_bool}
 _SHARED = (ctypes.Structure, ctypes.Array)
 WORD = 8
-LARGE = 1 << 18
+LARGE = 1 << 21
 """Lists of this many bytes get pages of their own, which cost nothing until they are touched."""
+MOST_SPARE = 8
+_spare: dict[int, deque[mmap.mmap]] = {}
 _PRIVATE: dict[str, Any] = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 P = ParamSpec("P")
@@ -86,6 +90,19 @@ def blank(kind: Any, size: int, memory: Any = None, at: int = 0) -> Any:
     if memory is None and ctypes.sizeof(shape) < LARGE:
         return shape()
     return shape.from_buffer(mmap.mmap(-1, ctypes.sizeof(shape), **_PRIVATE) if memory is None else memory, at)
+
+
+def scratch(kind: Any, size: int) -> Any:
+    """A long list of numbers that may hold anything at first. Its memory is used again once it is done with."""
+    shape = _list_type(kind, size)
+    spare = _spare.setdefault(ctypes.sizeof(shape), deque(maxlen=MOST_SPARE))
+    try:
+        pages = spare.pop()
+    except IndexError:
+        pages = mmap.mmap(-1, ctypes.sizeof(shape), **_PRIVATE)
+    made = shape.from_buffer(pages)
+    weakref.finalize(made, spare.append, pages)
+    return made
 
 
 def from_bytes(kind: Any, data: bytes) -> Any:

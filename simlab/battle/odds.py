@@ -37,12 +37,27 @@ def recall(battle: Battle, question: int, first: int, second: int, third: int) -
 
 
 @part
+def _make_room(battle: Battle) -> None:
+    """Spread the answers over four times the room, or with no more room forget them.
+
+    One whose new place is taken is forgotten too. That does no harm, since Python remembers them all.
+    """
+    kept, before = battle.recall, battle.recall.mask
+    kept.mask, kept.filled = min(4 * before + 3, MOST_ANSWERS - 1), 0
+    for index in range(before + 1):
+        old = battle.answers[index]
+        question, old.question = old.question, 0
+        new = battle.answers[_slot(question, old.first, old.second, old.third) & kept.mask]
+        if question != 0 and kept.mask > before and new.question == 0:
+            new.first, new.second, new.third, new.answer = old.first, old.second, old.third, old.answer
+            new.question, kept.filled = question, kept.filled + 1
+
+
+@part
 def _search(battle: Battle, question: int, first: int, second: int, third: int) -> int:
     kept, slot = battle.recall, _slot(question, first, second, third)
-    if 3 * kept.filled > kept.mask:  # start again with more room: Python remembers the answers
-        for index in range(kept.mask + 1):
-            battle.answers[index].question = 0
-        kept.mask, kept.filled = min(4 * kept.mask + 3, MOST_ANSWERS - 1), 0
+    if 3 * kept.filled > kept.mask:
+        _make_room(battle)
     known = battle.answers[slot & kept.mask]
     while known.question != 0:
         if known.first == first and known.second == second and known.third == third and known.question == question:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from simlab.battle.battle import Battle
 from simlab.battle.constants import HEXES_HELD, UNITS_DESTROYED, UNITS_EXITED, Score
-from simlab.battle.memory import Long, blank, part, record
+from simlab.battle.memory import Long, blank, part, record, scratch
 from simlab.battle.reach import UNREACHED, spread, spread_from_hex
 from simlab.battle.terms import NONE
 from simlab.battle.units import in_area
@@ -45,7 +45,7 @@ def new_fields(battle: Battle) -> Fields:
     hexes = battle.sizes.hexes
     slots = min(MOST_COSTS // hexes, MOST_FIELDS)
     goals = blank(int, hexes * (battle.sizes.scores + 1))
-    return Fields(record(Shelf(slots)), blank(Long, slots), blank(int, slots), blank(int, slots * hexes), goals)
+    return Fields(record(Shelf(slots)), blank(Long, slots), blank(int, slots), scratch(int, MOST_COSTS), goals)
 
 
 def add_goal(fields: Fields, at: int) -> None:

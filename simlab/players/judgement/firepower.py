@@ -1,7 +1,7 @@
 """What one type of unit may expect to do to another, by range and cover, under the rules in force.
 
 Each figure is worked out from the variant's own odds when it is first wanted. It is for fresh units, so it holds in
-every battle of a scenario.
+every battle of a scenario, and both sides share it.
 """
 
 from dataclasses import dataclass

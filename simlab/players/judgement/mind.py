@@ -277,7 +277,7 @@ class Mind:
 
 
 def new_mind(battle: Battle, side: int, weights: Weights) -> Mind:
-    units, hexes, table = battle.sizes.units, battle.sizes.hexes, new_firepower(battle)
+    units, hexes, table = battle.sizes.units, battle.sizes.hexes, battle.shared(new_firepower)
     return Mind(
         record(weights),
         record(Luck()),
