@@ -21,4 +21,7 @@ def collected_seldom() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[1] > before[1] and not gc.get_freeze_count():
+            gc.freeze()  # these two count all that was made as old, or the next collection would search it all at once
+            gc.unfreeze()
         gc.set_threshold(*before)

@@ -100,12 +100,12 @@ def gather(field: StripState, side: Side, attack_kind: int, volley: Volley) -> N
 
 
 def _next_joiner(field: StripState, side: Side, draft: Volley) -> int:
-    best, best_value, best_strength = NONE, -1.0, -1
+    best, best_value, best_strength, last = NONE, -1.0, -1, NONE
     for index in range(side.start, side.stop):
         offer = field.pieces[index].offer
-        if offer == NONE:
+        if offer in (NONE, last):
             continue
-        shot = field.shots[offer]
+        shot, last = field.shots[offer], offer
         value = shot.value if draft.size == 0 else 0.0
         if draft.size > 0 and (shot.family == NONE or shot.family != field.shots[draft.shot].family):
             continue
@@ -167,6 +167,30 @@ def _weigh(field: StripState, side: Side, attack_kind: int, index: int) -> None:
     target.appeal = weight * target.survival * volley.value / max(volley.size, 1)
 
 
+def _is_like(target: Piece, other: Piece) -> bool:
+    """Whether two targets must appeal alike, so that only one need be weighed."""
+    return (
+        target.column == other.column
+        and target.profile == other.profile
+        and target.advance == other.advance
+        and target.noticed == other.noticed
+        and target.moving == other.moving
+        and target.weight == other.weight
+        and target.survival == other.survival
+        and target.ranging == other.ranging
+        and target.passenger == other.passenger
+        and max(target.volley, other.volley) < 0
+    )
+
+
+def _weigh_the_like(field: StripState, enemy: Side, weighed: int, before: float) -> None:
+    """Hand a target's new appeal on to those after it that are like it, and had the appeal that it had before."""
+    for index in range(weighed + 1, enemy.stop):
+        if field.pieces[index].appeal != before or not _is_like(field.pieces[index], field.pieces[weighed]):
+            return
+        field.pieces[index].appeal = field.pieces[weighed].appeal
+
+
 def _commit(field: StripState, side: Side, number: int) -> int:
     """Give the chosen units to a volley, and return how many they are."""
     volley = field.volleys[number]
@@ -208,16 +232,22 @@ def declare(field: StripState, side: Side, enemy: Side, phase: Phase) -> None:
     for index in range(enemy.start, enemy.stop):
         target = field.pieces[index]
         target.survival, target.appeal = 1.0, 0.0
-        if _is_open(field, target, phase.attack_kind, side.eye):
+        if index > enemy.start and _is_like(target, field.pieces[index - 1]):
+            target.appeal = field.pieces[index - 1].appeal
+        elif _is_open(field, target, phase.attack_kind, side.eye):
             _weigh(field, side, phase.attack_kind, index)
+    drafted = NONE
     while free > 0:
         index = _most_appealing(field, enemy)
         if index == NONE:
             break
         target = field.pieces[index]
         appeal = target.appeal
-        _weigh(field, side, phase.attack_kind, index)
+        if index != drafted:
+            _weigh(field, side, phase.attack_kind, index)
+        drafted = index
         if target.appeal >= appeal:  # otherwise its best firers have been taken, and another target may now be better
+            drafted = NONE
             free -= _commit(field, side, now.volleys)
             spared = (
                 0.0 if field.settings.once_per_target else 1.0 - field.attacks[field.volleys[now.volleys].attack].kill
@@ -225,6 +255,8 @@ def declare(field: StripState, side: Side, enemy: Side, phase: Phase) -> None:
             target.survival *= spared
             target.appeal *= spared
             now.volleys += 1
+        else:
+            _weigh_the_like(field, enemy, index, appeal)
     for number in range(first_volley, now.volleys):
         if free > 0:
             gather(field, side, phase.attack_kind, field.volleys[number])

@@ -7,6 +7,9 @@ from itertools import groupby
 from math import ceil
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from simlab.battle.rules import Seat
 from simlab.battle.strip import doctrine
 from simlab.battle.strip.doctrine import Army, ThreatEstimate
@@ -19,7 +22,7 @@ from simlab.battle.weighing import Numbered
 from simlab.core.errors import IllegalSituation, SimlabError
 
 MOST_UNITS = 500
-FORCES_KEPT = 1024
+FORCES_KEPT = 4096
 
 Rides = dict[int, tuple[int, Seat]]
 
@@ -110,10 +113,13 @@ class Depot:
         self.batteries = [unit_type_of(attack_tables, Posting(unit, *ground, off_board=True)) for unit in batteries]
         self.unit_types = [*self._on_board, *self.batteries]
         self._force = lru_cache(FORCES_KEPT)(self._drawn_up)
+        if in_part:  # the same depot at another range has the same forces
+            alike = "forces", side, self.doctrine, len(ways), tuple(self._on_board), tuple(self.batteries)
+            self._force = attack_tables.remembered(alike, lambda: self._force)
 
     def force(self, units: Sequence[Any]) -> Force:
         """The side with these units on the board, each of a kind that the situation gave it."""
-        return self._force(tuple(sorted((self._kinds[unit], len([*run])) for unit, run in groupby(units))))
+        return self._force(tuple(sorted([(self._kinds[unit], len([*run])) for unit, run in groupby(units)])))
 
     def _drawn_up(self, runs: Sequence[tuple[int, int]]) -> Force:
         kinds = [kind for kind, number in runs for _ in range(number)]
@@ -161,10 +167,15 @@ def pieces_of(
     return pieces
 
 
+@lru_cache(maxsize=4096)
+def _platoons(start: int, count: int, size: int) -> NDArray[np.int64]:
+    return start + np.arange(count) // size * size
+
+
 def _tell_apart(pieces: Any, force: Force, start: int, layout: Layout) -> None:
     """Give each of a side's pieces what it does not share with its like: its platoon, its seat, whether it observes."""
     count, platoon = len(force.unit_types), layout.attack_tables.game_rules.platoon_size()
-    pieces["platoon"][start : start + count] = [start + at // platoon * platoon for at in range(count)]
+    pieces["platoon"][start : start + count] = _platoons(start, count, platoon)
     for passenger, (carrier, seat) in force.rides.items():
         piece = pieces[start + passenger]
         piece["carrier"], pieces["passenger"][start + carrier] = start + carrier, start + passenger

@@ -77,7 +77,7 @@ class AttackTables:
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, once. Whatever it read of the book is read again each time."""
-        made, read = self._once(key, make)
+        made, read = self.memo.get(key) or self._once(key, make)
         self.book.used |= read
         return made
 
@@ -219,11 +219,13 @@ class AttackTables:
         self.book.used -= read_alone
         return self.ladders[strength_steps]
 
-    def shot_like(self, number: int, call: Call, target: Stance, of_target: Hashable, read_alone: Set[str]) -> int:
-        """A shot of the same strength as another, at the same unit once it has been harmed."""
+    def shot_like(
+        self, number: int, calls: Callable[[], list[Call]], target: Stance, of_target: Hashable, read_alone: Set[str]
+    ) -> int:
+        """A shot of the same strength as another, at the same unit once it has been harmed. It has but one call."""
         shot = self.shots.listed[number]
         key = "harmed", shot.family, shot.first_step, of_target
-        ladder = self.remembered(key, lambda: self._ladder(call, target, read_alone))
+        ladder = self.remembered(key, lambda: self._ladder(calls()[0], target, read_alone))
         if (number, ladder) not in self._moved:
             attack = [step for step in self.ladders.listed[ladder] if step.strength <= shot.strength][-1].attack
             _, damage, value, *_ = self.attacks.listed[attack][1]

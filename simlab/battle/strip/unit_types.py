@@ -1,7 +1,8 @@
 """A kind of unit on one side's ground: its profile in each condition, and its shots at other kinds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -120,17 +121,24 @@ def _block(attack_tables: AttackTables, attack_kind: int, firer: UnitType, targe
             lambda: attack_tables.best_shot(attack_kind, calls(one, other), other.stance, other, (one, distance)),
         )
 
-    def shot(one: Role, other: Role, unharmed: Role) -> int:
-        if other is unharmed or not attack_tables.plain:
-            return planned(one, other)
-        if (number := planned(one, unharmed)) == NONE:
-            return NONE
-        if len(ways := calls(one, other)) != 1 or ways[0].rank:
-            return planned(one, other)
-        _, read = attack_tables.memo[attack_kind, one, unharmed, distance]
-        return attack_tables.shot_like(number, ways[0], other.stance, other, read)
+    def row(one: Role) -> Iterator[int]:
+        """In a plain game, the shots at a unit that has been harmed follow from that at a fresh one."""
+        last = None
+        for other, unharmed in zip(target.targets, target.unharmed, strict=True):
+            if unharmed is not last:
+                last, number, ways = unharmed, planned(one, unharmed), []
+            if other is unharmed or number == NONE:
+                yield number
+            elif len(ways := ways or calls(one, unharmed)) != 1 or ways[0].rank:
+                yield planned(one, other)
+            else:
+                _, read = attack_tables.memo[attack_kind, one, unharmed, distance]
+                yield attack_tables.shot_like(number, partial(calls, one, other), other.stance, other, read)
 
-    numbers = [shot(one, *other) for one in firer.firers for other in zip(target.targets, target.unharmed, strict=True)]
+    if attack_tables.plain:
+        numbers = [number for one in firer.firers for number in row(one)]
+    else:
+        numbers = [planned(one, other) for one in firer.firers for other in target.targets]
     return np.array(numbers, np.int32).reshape(len(firer.firers), len(target.targets))
 
 
