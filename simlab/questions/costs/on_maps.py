@@ -31,7 +31,7 @@ from simlab.scenario.ground import GENERATED
 from simlab.scenario.missions import MISSIONS, Stage
 from simlab.words import counted, listed
 
-SIZE, SWARM = 16, 4
+SIZE, SWARM = 14, 4
 GROUNDS = {"open": 0.3, "mixed": 1.0, "close": 2.2}
 """Each kind of generated ground, and how many times the usual woods, towns and dunes it has."""
 MAPS_A_GROUND, COLUMNS, ROWS = 4, 22, 12

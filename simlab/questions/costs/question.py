@@ -52,7 +52,7 @@ def costs(
         points: That limit. Unless given, it buys a force of the usual size.
         doctrine: How the sides fight on the strip: close, assault, dangerous, valuable, meeting or hold. The first sets
             the prices, and any others test them.
-        size: About how many units a force has: 16 unless given, or fewer on a map with no room for them.
+        size: About how many units a force has: 16 on the strip and 14 on maps, unless given or there is no room.
         trials: How many trials to roll for each battle.
         inputs: The mix of battles. On maps: ground=open,mixed,close, mission=meeting,attack,breakthrough,
             player=standard,basic, turns, layout and legend. On the strip, any input of a battle, such as range=4,8,12.

@@ -45,7 +45,7 @@ def price(
         match_ups: How many in all: 400 on maps and 160 on the strip, unless given.
         doctrine: How the sides fight on the strip: close, assault, dangerous, valuable, meeting or hold. The first sets
             the price, and any others test it.
-        size: About how many units a force has: 16 unless given, or fewer on a map with no room for them.
+        size: About how many units a force has: 16 on the strip and 14 on maps, unless given or there is no room.
         trials: How many trials to roll for each battle.
         inputs: The mix of battles, as for costs.
 
