@@ -77,7 +77,8 @@ class AttackTables:
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, once. Whatever it read of the book is read again each time."""
-        made, read = self.memo.get(key) or self._once(key, make)
+        found: tuple[T, frozenset[str]] | None = self.memo.get(key)
+        made, read = found or self._once(key, make)
         self.book.used |= read
         return made
 

@@ -126,7 +126,7 @@ def _block(attack_tables: AttackTables, attack_kind: int, firer: UnitType, targe
         last = None
         for other, unharmed in zip(target.targets, target.unharmed, strict=True):
             if unharmed is not last:
-                last, number, ways = unharmed, planned(one, unharmed), []
+                last, number, ways = unharmed, planned(one, unharmed), list[Call]()
             if other is unharmed or number == NONE:
                 yield number
             elif len(ways := ways or calls(one, unharmed)) != 1 or ways[0].rank:
