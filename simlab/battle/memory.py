@@ -7,7 +7,7 @@ Python reads the very bytes that compiled code does, so the engine runs either w
 import ctypes
 import mmap
 import weakref
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, update_wrapper
 from operator import attrgetter
@@ -24,10 +24,11 @@ Long = Annotated[int, ctypes.c_int64]
 _PLAIN = {int: ctypes.c_int32, float: ctypes.c_double, bool: ctypes.c_bool}
 _SHARED = (ctypes.Structure, ctypes.Array)
 WORD = 8
-LARGE = 1 << 21
-"""Lists of this many bytes get pages of their own, which cost nothing until they are touched."""
+MIDDLING, LARGE = 1 << 15, 1 << 21
+"""Lists of the first many bytes reuse spare pages. Those of the second get new ones, which are free until touched."""
 MOST_SPARE = 8
-_spare: dict[int, deque[mmap.mmap]] = {}
+"""Of each size. To get pages from the system and give them back would take a tenth of a short battle's time."""
+_spare: dict[int, deque[mmap.mmap]] = defaultdict(lambda: deque(maxlen=MOST_SPARE))
 _PRIVATE: dict[str, Any] = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 P = ParamSpec("P")
@@ -87,19 +88,22 @@ def blank(kind: Any, size: int, memory: Any = None, at: int = 0) -> Any:
         at: The byte of that buffer at which to start.
     """
     shape = _list_type(kind, size)
-    if memory is None and ctypes.sizeof(shape) < LARGE:
+    if memory is None and ctypes.sizeof(shape) < MIDDLING:
         return shape()
+    if memory is None and ctypes.sizeof(shape) < LARGE:
+        ctypes.memset(made := scratch(kind, size), 0, ctypes.sizeof(shape))
+        return made
     return shape.from_buffer(mmap.mmap(-1, ctypes.sizeof(shape), **_PRIVATE) if memory is None else memory, at)
 
 
 def scratch(kind: Any, size: int) -> Any:
-    """A long list of numbers that may hold anything at first. Its memory is used again once it is done with."""
+    """A long list that may hold anything at first. Its memory is used again once it is done with."""
     shape = _list_type(kind, size)
-    spare = _spare.setdefault(ctypes.sizeof(shape), deque(maxlen=MOST_SPARE))
+    spare = _spare[room := 1 << (ctypes.sizeof(shape) - 1).bit_length()]
     try:
         pages = spare.pop()
     except IndexError:
-        pages = mmap.mmap(-1, ctypes.sizeof(shape), **_PRIVATE)
+        pages = mmap.mmap(-1, room, **_PRIVATE)
     made = shape.from_buffer(pages)
     weakref.finalize(made, spare.append, pages)
     return made
