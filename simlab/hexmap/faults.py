@@ -21,8 +21,8 @@ class Faults:
         self.source = str(source)
         self._found: dict[str, None] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._found)
+    def __len__(self) -> int:
+        return len(self._found)
 
     def add(self, place: str, problem: object) -> None:
         """Note a fault. `place` is a line, a hex or a section, and `problem` ends with the fix."""

@@ -72,6 +72,16 @@ def test_either_hex_may_state_a_road_or_a_side_by_label_or_by_compass():
     assert map_of_rows(hex_list_rows(ground), ground.layout.name) == ground
 
 
+def test_roads_that_all_fit_another_layout_are_one_fault():
+    rows = [f"01{row:02},clear,02{row + 1:02}\n02{row + 1:02},clear," for row in range(1, 6)]  # down and to the right
+    with pytest.raises(ManyFaults) as raised:
+        read("\n".join(["hex,terrain,roads", *rows]))
+    assert raised.value.each == (
+        "map: Many roads or sides join hexes that are not neighbours in even-columns-low. "
+        "Give the layout odd-columns-low, in which they all are.",
+    )
+
+
 def test_every_fault_is_listed_at_once_with_its_line_and_fix():
     with pytest.raises(ManyFaults) as raised:
         read(

@@ -30,6 +30,7 @@ _MEANT = {heading: name for name, headings in _HEADINGS.items() for heading in h
 _FEATURE_COLUMN = re.compile(r"(\w+?)_(?:sides?|hexsides?|exits?|edges?)")
 _SIDE = re.compile(r"([^\s=:,;]+) ?[=:] ?([^=:]+?)[\s,;]*(?=(?<=[\s,;])[^\s=:,;]+ ?[=:]|$)")
 _DEEPEST_HEADER = 50
+_FEW_FAULTS = 3
 
 Row = dict[str, str]
 
@@ -62,10 +63,25 @@ def read_hex_list(grid: Grid, header: int, layout: Layout, legend: Legend, fault
             draft.hexes[cell] = Ground("")
     if counts_by_two(lines):
         draft.layout = doubled(layout, next(iter(lines)))
-    for cell, line in lines.items():
-        _read_row(draft, cell, rows[line], legend, faults, f"line {line}, hex {draft.label(cell)}")
+
+    def faults_in(one: Draft, found: Faults) -> int:
+        for cell, line in lines.items():
+            _read_row(one, cell, rows[line], legend, found, f"line {line}, hex {one.label(cell)}")
+        return len(found)
+
+    if faults_in(draft, faults) > _FEW_FAULTS and draft.layout == layout:
+        fits = [name for name, other in LAYOUTS.items() if not faults_in(Draft(other, notation), Faults(""))]
+        _blame_layout(faults.source, layout, fits)
     draft.hexes = {cell: ground for cell, ground in draft.hexes.items() if ground.terrain}
     return draft
+
+
+def _blame_layout(source: str, layout: Layout, fits: list[str]) -> None:
+    """One fault in place of one for each road and hexside, if they all come of the layout."""
+    if fits and layout.name not in fits:
+        one, problem = Faults(source), f"Many roads or sides join hexes that are not neighbours in {layout.name}."
+        one.add("", f"{problem} Give the layout {listed(fits, 'or')}, in which they all are.")
+        one.check()
 
 
 def hex_list_rows(ground: HexMap) -> list[list[str]]:
