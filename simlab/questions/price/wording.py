@@ -54,7 +54,9 @@ def _findings(found: Appraised) -> Iterator[str]:
     if isnan(main.fair):
         yield f"{main.unit} cannot be priced: its numbers never settled a battle."
         return
-    across = f", and {span(min(fairs), max(fairs))} across {style_name(found.meta)}s" if len(fairs) > 1 else ""
+    least, most = min(fairs), max(fairs)
+    spread = "the same" if cost(least) == cost(most) else span(least, most)
+    across = f", and {spread} across {style_name(found.meta)}s" if len(fairs) > 1 else ""
     yield f"{main.unit} is worth about {cost(main.fair)} points ({span(main.low, main.high)}){across}."
     if found.rivals:
         yield f"Its nearest rivals are {listed(f'{one.rival} at {number(one.listed)}' for one in found.rivals)}."
