@@ -1,12 +1,14 @@
 """The methods behind point costs, on made-up scores whose truth is known."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
 
 from simlab.games.panzerblitz.counters import Counter
 from simlab.questions.breakeven.compute import crossing
 from simlab.questions.breakeven.contests import force_of
+from simlab.questions.costs import wording
 from simlab.questions.costs.arena import Fought
 from simlab.questions.costs.dependence import together
 from simlab.questions.costs.fit import fit, near_nothing
@@ -179,3 +181,10 @@ def test_break_even_keeps_a_pattern_and_interpolates():
     assert force_of((truck, tank, tank), 6) == (tank,) * 4 + (truck,) * 2
     assert crossing([3, 4, 5], np.array([0.1, 0.4, 0.8])) == pytest.approx(4.25)
     assert np.isnan(crossing([3, 4], np.array([0.5, 0.5])))
+
+
+@pytest.mark.parametrize(("error", "printed"), [(0.3, True), (0.8, False)])
+def test_a_formula_that_misses_by_over_half_is_not_offered(error, printed):
+    best = {"formula": "2 * range", "error": error, "cells": "range in H2", "spreadsheet": "=2*H2"}
+    words = " ".join(wording._formulas(pd.DataFrame([best]), pd.DataFrame({"listed": [4.0], "fair": [5.0]})))
+    assert ("2 * range" in words, "=2*H2" in words, f"{error:.0%}" in words) == (printed, printed, True)

@@ -311,8 +311,13 @@ def _formulas(formulas: pd.DataFrame, costs: pd.DataFrame) -> Iterator[str]:
     if best.formula.count("*") == 0:
         yield "No simple formula over the ratings predicts these costs."
         return
+    if best.error > ROUGH_FORMULA:
+        yield (
+            f"No formula is good enough to price new units by: the best misses a unit left out of its fit by "
+            f"{best.error:.0%} on average. Price more units, or use simlab price."
+        )
+        return
     misses = (costs["listed"] / costs["fair"] - 1).abs().dropna()
     own = f", where the listed costs miss by {misses.mean():.0%}" if len(misses) else ""
-    rough = " That is too rough to price new units by: use simlab price." * bool(best.error > ROUGH_FORMULA)
-    yield f"Formula: {best.formula}. It misses a unit left out of its fit by {best.error:.0%} on average{own}.{rough}"
+    yield f"Formula: {best.formula}. It misses a unit left out of its fit by {best.error:.0%} on average{own}."
     yield f"In a spreadsheet, with {best.cells}: {best.spreadsheet}"
