@@ -33,6 +33,6 @@ def two_workers() -> Iterator[Client]:
 
 def rows() -> Iterator[Row]:
     with two_workers() as client:
-        threads, workers = best_seconds(lambda: _run(threads=2), lambda: _run(client=client), rounds=2)
+        threads, workers = best_seconds(lambda: _run(threads=2), lambda: _run(client=client))
     detail = f"{workers:.1f} s against {threads:.1f}"
     yield Row("a cost study: two Dask workers' speed over two threads'", threads / workers, detail, 0.85)

@@ -1,9 +1,10 @@
-"""Point costs on the strip and on maps, against the first release. It takes a quarter of an hour."""
+"""Point costs on the strip and on maps, against the first release. It takes ten to twenty minutes."""
 
 import json
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -20,6 +21,8 @@ found.frame.to_json({file!r})
 """
 SMALL = {"map": "generated", "units": "T-34c, Panther, Wespe, Rifle company, Soviet Truck", "player": "standard"}
 FIT_ALONE = {"round_robin": "none", "best_list": False}
+SHORT_RUNS = 5
+"""The study on the strip is averaged over about as long as the release's takes, so a busy spell tells on both alike."""
 
 
 def study(tree: Path, **options: Any) -> tuple[float, float]:
@@ -34,7 +37,7 @@ def study(tree: Path, **options: Any) -> tuple[float, float]:
 def rows() -> Iterator[Row]:
     with the_release() as release:
         before, loose = study(release)
-    after, tight = study(ROOT)
+    after, tight = map(fmean, zip(*(study(ROOT) for _ in range(SHORT_RUNS)), strict=True))
     yield Row(
         "a roster's costs on the strip, over the release", before / after, f"{after:.0f} s against {before:.0f}", 5
     )

@@ -18,6 +18,8 @@ MOST_HEXES = 10_000
 MOST_FEATURES = 31
 OFF_MAP = -1
 
+_LEFT_BEHIND = frozenset(("_index", "labels", "centres", "neighbours"))
+
 
 @dataclass(frozen=True, eq=False)
 class HexMap:
@@ -61,6 +63,10 @@ class HexMap:
 
     def __hash__(self) -> int:
         return hash(self.digest)
+
+    def __getstate__(self) -> dict[str, object]:
+        """It travels with each batch of battles, so leave behind what is bulky and is needed only once."""
+        return {name: one for name, one in vars(self).items() if name not in _LEFT_BEHIND}
 
     def __repr__(self) -> str:
         return f"HexMap({self.source}, {len(self)} hexes, {self.digest[:12]})"

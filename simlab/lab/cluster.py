@@ -31,8 +31,10 @@ CONNECT_SECONDS = 4
 FIRST_WORKER_SECONDS = 10
 NO_WORKER_SECONDS = 60
 """How long a run waits for another worker, once it has lost them all."""
-BATCH_SECONDS = 0.4
-"""Smaller tasks travel together, so that Dask's few milliseconds for each do not tell."""
+BATCH_SECONDS = 2.0
+"""Smaller tasks travel together, so that the milliseconds that it takes to send each do not tell."""
+LAST_BATCH_SHARE = 0.15
+"""Towards the end, batches shrink to this share of that."""
 TASK_OVERHEAD_SECONDS = 0.001
 FEWEST_CELLS_SENT = 500
 """A smaller slab takes less time to plan than to send."""
@@ -139,7 +141,7 @@ class Cluster:
 
 
 def _batches(tasks: Iterable[Task], workers: int) -> Iterator[list[Task]]:
-    """The tasks in order. The last of them are shared out evenly, so that the workers finish together."""
+    """The tasks in order. Batches shrink, and the last are shared out evenly, so that the workers finish together."""
     held: deque[tuple[float, Task]] = deque()
     waiting = 0.0
 
@@ -156,8 +158,10 @@ def _batches(tasks: Iterable[Task], workers: int) -> Iterator[list[Task]]:
         seconds = TASK_OVERHEAD_SECONDS + task.seconds
         held.append((seconds, task))
         waiting += seconds
-        if waiting > (workers + 1) * BATCH_SECONDS:
+        if waiting > 2 * workers * BATCH_SECONDS:
             yield take(BATCH_SECONDS)
+    while waiting > (workers + 1) * (least := LAST_BATCH_SHARE * BATCH_SECONDS):
+        yield take(max(waiting / (2 * workers), least))
     while held:
         yield take(waiting / workers)
         workers = max(1, workers - 1)
