@@ -82,6 +82,13 @@ def test_roads_that_all_fit_another_layout_are_one_fault():
     )
 
 
+def test_one_stray_road_among_other_faults_is_not_blamed_on_the_layout():
+    with pytest.raises(ManyFaults) as raised:
+        read("hex,terrain,roads\n0101,clear,0202\n0202,clear,\n" + "0202,woods,\n" * 4)
+    assert ["Keep one" in fault for fault in raised.value.each] == [True] * 4 + [False]
+    assert "0202 is not next to 0101" in raised.value.each[-1]
+
+
 def test_every_fault_is_listed_at_once_with_its_line_and_fix():
     with pytest.raises(ManyFaults) as raised:
         read(

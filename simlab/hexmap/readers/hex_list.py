@@ -64,24 +64,26 @@ def read_hex_list(grid: Grid, header: int, layout: Layout, legend: Legend, fault
     if counts_by_two(lines):
         draft.layout = doubled(layout, next(iter(lines)))
 
-    def faults_in(one: Draft, found: Faults) -> int:
+    def fill(one: Draft, found: Faults) -> int:
+        """Read the rows into a draft, and return how many faults they add."""
+        before = len(found)
         for cell, line in lines.items():
             _read_row(one, cell, rows[line], legend, found, f"line {line}, hex {one.label(cell)}")
-        return len(found)
+        return len(found) - before
 
-    if faults_in(draft, faults) > _FEW_FAULTS and draft.layout == layout:
-        fits = [name for name, other in LAYOUTS.items() if not faults_in(Draft(other, notation), Faults(""))]
-        _blame_layout(faults.source, layout, fits)
+    if fill(draft, faults) > _FEW_FAULTS and draft.layout == layout:
+        others = (Draft(other, notation) for other in LAYOUTS.values() if other != layout)
+        if fits := [other.layout.name for other in others if not fill(other, Faults(""))]:
+            _blame_layout(faults.source, layout, fits)
     draft.hexes = {cell: ground for cell, ground in draft.hexes.items() if ground.terrain}
     return draft
 
 
 def _blame_layout(source: str, layout: Layout, fits: list[str]) -> None:
-    """One fault in place of one for each road and hexside, if they all come of the layout."""
-    if fits and layout.name not in fits:
-        one, problem = Faults(source), f"Many roads or sides join hexes that are not neighbours in {layout.name}."
-        one.add("", f"{problem} Give the layout {listed(fits, 'or')}, in which they all are.")
-        one.check()
+    """Raise one fault in place of one for each road and hexside."""
+    one, problem = Faults(source), f"Many roads or sides join hexes that are not neighbours in {layout.name}."
+    one.add("", f"{problem} Give the layout {listed(fits, 'or')}, in which they all are.")
+    one.check()
 
 
 def hex_list_rows(ground: HexMap) -> list[list[str]]:
