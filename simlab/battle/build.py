@@ -83,10 +83,8 @@ class Layout:
             self._field = battlefield_of(scenario, tables)
             self._batches = list(batches_of(scenario, self.rules))
             self._types = [unit_type(tables, one.member.unit, one.member.group is None) for one in self._batches]
-            self._on_map: tuple[list[Any], list[Any]] = [], []
-            for (unit, side, group), _, number in self._batches:
-                self._on_map[side].extend([unit] * number if group else ())
-            self.point = point_of(max(sum([unit.price or 0 for unit in force]) for force in self._on_map))
+            self._on_map = [[one.unit for one in self.members if one.side == side and one.group] for side in range(2)]
+            self.point = point_of(max(sum(unit.price or 0 for unit in force) for force in self._on_map))
             self.fields = self._constants()
 
     @cached_property
@@ -114,10 +112,7 @@ class Layout:
 
     def _for_each_unit(self, values: Sequence[Any]) -> list[Any]:
         """From a value for each batch."""
-        each = []
-        for value, batch in zip(values, self._batches, strict=True):
-            each += [value] * batch.number
-        return each
+        return [value for value, batch in zip(values, self._batches, strict=True) for _ in range(batch.number)]
 
     def _state(self) -> dict[str, Any]:
         """A blank state, and its parts as views of it."""
@@ -134,10 +129,8 @@ class Layout:
         movers = tuple(sorted({one.mover for one in types}))
         costs, cheapest = costs_of(self.tables, ground, movers)
         facts = self._facts(types, movers)
-        starts = accumulate((one.number for one in self._batches), initial=0)
-        leaders = [(facts[start], one.number) for start, one in zip(starts, self._batches, strict=False)]
-        forces = [self._force(side, leaders) for side in range(2)]
-        longest = min(max(one.speed for one, _ in leaders) // cheapest + 2, len(ground))
+        forces = [self._force(side, facts) for side in range(2)]
+        longest = min(max(one.speed for one in facts) // cheapest + 2, len(ground))
         smoke = (side.inputs.get("smoke") or 0 for side in scenario.sides)
         sides = table(
             state.Side, (state.Side(one.fighters, smoke_left=left) for one, left in zip(forces, smoke, strict=True))
@@ -145,7 +138,7 @@ class Layout:
         self._parts = {
             "now": (state.Now, 1, _START),
             "sides": (state.Side, 2, bytes_of(sides)),
-            "units": (state.Unit, len(facts), b"".join([field.starts[one.group] * alike for one, alike in leaders])),
+            "units": (state.Unit, len(facts), b"".join(field.starts[one.group] for one in facts)),
             "hexes": (state.Hex, len(ground), _EMPTY_HEX * len(ground)),
             "stocks": (state.Stock, len(field.groups), field.stocks),
             "held": (bool, field.held, b""),
@@ -199,19 +192,18 @@ class Layout:
         start, size = 0, self.rules.platoon_size()
         for ((_, side, group), place, number), kind in zip(self._batches, self._types, strict=True):
             mover, row = movers.index(kind.mover), self._field.first_group[side] + place
-            terms = side, row, mover, bands[kind.number], round(facts[start].cost / self.point) if group else 0
             for offset, one in enumerate(facts[start : start + number]):
-                one.side, one.group, one.mover, one.bands, one.points = terms
-                one.platoon = start + offset // size * size
+                one.side, one.group, one.mover, one.bands = side, row, mover, bands[kind.number]
+                one.platoon, one.points = start + offset // size * size, round(one.cost / self.point) if group else 0
             start += number
         return facts
 
-    def _force(self, side: int, leaders: Sequence[tuple[Facts, int]]) -> Force:
-        """`leaders` has the first unit of each batch, and how many it has."""
-        start, stop = (sum([alike for one, alike in leaders if one.side < end]) for end in (side, side + 1))
-        fighters = sum([alike for one, alike in leaders if one.side == side and one.fights])
-        stacking = self.rules.stacking(self._on_map[side])
-        return replace(self._field.forces[side], start=start, stop=stop, stacking=stacking, fighters=fighters)
+    def _force(self, side: int, facts: Sequence[Facts]) -> Force:
+        own, start = [one for one in facts if one.side == side], sum(one.side < side for one in facts)
+        stacking, fighters = self.rules.stacking(self._on_map[side]), sum(one.fights for one in own)
+        return replace(
+            self._field.forces[side], start=start, stop=start + len(own), stacking=stacking, fighters=fighters
+        )
 
     def _worth(self, score: parts.Score) -> list[int]:
         """What each unit is worth to a score."""

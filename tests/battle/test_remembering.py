@@ -60,4 +60,4 @@ def test_answers_outlast_the_growth_of_their_table():
     for _ in range(2):
         assert [recall(battle, 1, number, 2, 0) for number in range(1000)] == list(range(2, 3000, 3))
     assert battle.recall.mask == 4095
-    assert asked.total() < 1100  # starting afresh at each growth would ask 342 again
+    assert asked.total() < 1100  # starting afresh at each growth would ask 6 + 22 + 86 + 342 again

@@ -119,22 +119,16 @@ def _shots(
 
 def _total(parts: Sequence[tuple[Rates, float]], eyes: int = FAR, *, still: bool = False) -> tuple[Curve, float]:
     """Rates of fire and of melee, each times its share. `eyes` is the range from which a friend spots."""
-    fire, melees = [0.0] * len(parts[0][0].fire), []
-    for (own, melee, active, quiet), share in parts:
-        spots = quiet if still else active
-        for distance, rate in enumerate(own if eyes <= spots else own[: spots + 1]):
-            if rate:
-                fire[distance] += share * rate
-        melees.append(share * melee)
-    return fire, fsum(melees)
+    fire = [0.0] * len(parts[0][0].fire)
+    for rates, share in parts:
+        spots = rates.spots_still if still else rates.spots_active
+        for distance, rate in enumerate(rates.fire if eyes <= spots else rates.fire[: spots + 1]):
+            fire[distance] += share * rate
+    return fire, fsum([share * rates.melee for rates, share in parts])
 
 
 def _with_melee(fire: Curve, melee: float) -> Curve:
     return [0.0, max(fire[1], melee), *fire[2:]]
-
-
-def _at_most_1(curve: Curve) -> Curve:
-    return curve if max(curve) <= 1 else [min(1.0, one) for one in curve]
 
 
 class ThreatEstimate:
@@ -223,8 +217,8 @@ class ThreatEstimate:
         hardest = max(range(len(fire) - 1, 0, -1), key=unbidden.__getitem__)
         if doctrine == "assault":
             return Intent(1 if melee else hardest, hardest, charges)
-        gains = _at_most_1([one * self.own.size / self.enemy.size for one in _with_melee(fire, melee)])
-        losses = _at_most_1(enemy.on(unit_type))
+        gains = [min(1.0, one * self.own.size / self.enemy.size) for one in _with_melee(fire, melee)]
+        losses = [min(1.0, one) for one in enemy.on(unit_type)]
         useful = [distance for distance, gain in enumerate(gains) if gain]
         best = max(useful, key=lambda distance: (round(self._prospects(gains, losses, speed, distance), 9), distance))
         return Intent(best, hardest, charges)
@@ -232,8 +226,8 @@ class ThreatEstimate:
     def _prospects(self, gains: Curve, losses: Curve, speed: int, distance: int) -> float:
         """The chance of winning less that of losing, for a side that closes to that distance and stays."""
         moves, arrives = ceil((self.settings.gap - distance) / speed), 1.0
-        for passing in range(self.settings.gap - speed, distance - speed, -speed):
-            arrives *= 1 - losses[passing if passing > distance else distance]
+        for move in range(1, moves + 1):
+            arrives *= 1 - losses[max(self.settings.gap - move * speed, distance)]
         gain, loss = gains[distance], losses[distance]
         decided = 1 - ((1 - gain) * (1 - loss)) ** max(0, self.settings.turns - moves)
         return arrives * decided * (gain - loss) / (gain + loss) - (1 - arrives)

@@ -7,9 +7,6 @@ from itertools import groupby
 from math import ceil
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from simlab.battle.rules import Seat
 from simlab.battle.strip import doctrine
 from simlab.battle.strip.doctrine import Army, ThreatEstimate
@@ -167,15 +164,10 @@ def pieces_of(
     return pieces
 
 
-@lru_cache(maxsize=4096)
-def _platoons(start: int, count: int, size: int) -> NDArray[np.int64]:
-    return start + np.arange(count) // size * size
-
-
 def _tell_apart(pieces: Any, force: Force, start: int, layout: Layout) -> None:
     """Give each of a side's pieces what it does not share with its like: its platoon, its seat, whether it observes."""
     count, platoon = len(force.unit_types), layout.attack_tables.game_rules.platoon_size()
-    pieces["platoon"][start : start + count] = _platoons(start, count, platoon)
+    pieces["platoon"][start : start + count] = [start + at // platoon * platoon for at in range(count)]
     for passenger, (carrier, seat) in force.rides.items():
         piece = pieces[start + passenger]
         piece["carrier"], pieces["passenger"][start + carrier] = start + carrier, start + passenger

@@ -77,8 +77,7 @@ class AttackTables:
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """`make()`, once. Whatever it read of the book is read again each time."""
-        found: tuple[T, frozenset[str]] | None = self.memo.get(key)
-        made, read = found or self._once(key, make)
+        made, read = self._once(key, make)
         self.book.used |= read
         return made
 
